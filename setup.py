@@ -1,0 +1,63 @@
+"""Builds the extensions, with OpenMP where the compiler has it."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError, LinkError
+
+FLAGS = ["-std=c++17", "-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+# (compile, link): GCC and LLVM's Clang, then Apple's Clang with libomp.
+OPENMP_FLAGS = [(["-fopenmp"], ["-fopenmp"]), (["-Xpreprocessor", "-fopenmp"], ["-lomp"])]
+PROBE = "#include <omp.h>\nint main() { return omp_get_max_threads() < 1; }\n"
+
+
+class BuildWithOpenMP(build_ext):
+    def build_extensions(self) -> None:
+        flags = None if os.environ.get("EVICLUSTER_NO_OPENMP") else self.find_openmp()
+        if flags is None:
+            print("warning: no OpenMP; evicluster will compute on one thread", file=sys.stderr)
+        else:
+            engine = next(e for e in self.extensions if e.name == "evicluster._engine")
+            engine.extra_compile_args += flags[0]
+            engine.extra_link_args += flags[1]
+        super().build_extensions()
+
+    def find_openmp(self) -> tuple[list[str], list[str]] | None:
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "probe.cpp")
+            source.write_text(PROBE)
+            for compiling, linking in OPENMP_FLAGS:
+                try:
+                    objects = self.compiler.compile([str(source)], folder, extra_postargs=compiling)
+                    self.compiler.link_executable(objects, "probe", folder, extra_postargs=linking)
+                except (CompileError, LinkError):
+                    continue
+                return compiling, linking
+        return None
+
+
+def extension(name: str, contract: str) -> Extension:
+    return Extension(
+        f"evicluster.{name}",
+        [f"ext/{name}.pyx"],
+        include_dirs=["ext"],
+        depends=sorted(map(str, Path("ext").rglob("*.h"))),
+        extra_compile_args=[*FLAGS, f"-ffp-contract={contract}"],
+        language="c++",
+    )
+
+
+setup(
+    # Without fused multiply-adds, distances are the same on every instruction set.
+    ext_modules=cythonize(
+        [extension("_engine", contract="off"), extension("_layers", contract="fast")],
+        build_dir="build",
+        language_level=3,
+    ),
+    cmdclass={"build_ext": BuildWithOpenMP},
+)
