@@ -1,0 +1,1 @@
+"""A `Corpus` to distances, through the engine."""

@@ -1,0 +1,64 @@
+"""The metrics' names, and a checked choice of weights and alignment scores."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arguments import integer, non_negative, one_of
+from .._engine import MAX_SCORE
+
+PAPER_METRICS = (
+    "word_overlap",
+    "lemma_overlap",
+    "effective_lemma_overlap",
+    "word_sequences",
+    "word_longest_sequence",
+    "effective_sequences",
+    "effective_longest_sequence",
+    "pos_sequences",
+    "pos_longest_sequence",
+    "pos_alignment",
+    "word_jaccard",
+    "effective_lemma_jaccard",
+    "length_ratio",
+    "effective_lemma_cosine",
+    "skip_bigrams",
+)
+DEFAULT_ALIGNMENT = (1, 0, 0)
+
+Weights = Mapping[str, float] | None
+
+
+class Measure(NamedTuple):
+    weights: NDArray[np.float64]
+    alignment: tuple[int, int, int]
+    apart: bool = False  # every metric by itself, instead of one distance
+
+
+def weighted_mean(weights: Weights, alignment: Sequence[int]) -> Measure:
+    if weights is None:
+        weights = dict.fromkeys(PAPER_METRICS, 1)
+    if not isinstance(weights, Mapping):
+        raise TypeError("weights must map metrics' names to numbers")
+    vector = np.zeros(len(PAPER_METRICS))
+    for name, weight in weights.items():
+        column = PAPER_METRICS.index(one_of("metric", name, PAPER_METRICS))
+        vector[column] = non_negative(f"the weight of {name}", weight)
+    if not vector.any():
+        raise ValueError("at least one weight must be positive")
+    vector /= vector.max()  # so that the sum cannot overflow
+    return Measure(vector / vector.sum(), _scores(alignment))
+
+
+def each_metric(alignment: Sequence[int]) -> Measure:
+    return Measure(np.ones(len(PAPER_METRICS)), _scores(alignment), apart=True)
+
+
+def _scores(alignment: Sequence[int]) -> tuple[int, int, int]:
+    if len(alignment) != 3:
+        raise ValueError("alignment must be three integers: (match, mismatch, gap)")
+    match = integer("the match score", alignment[0], 1, MAX_SCORE)
+    mismatch = integer("the mismatch score", alignment[1], -MAX_SCORE, match - 1)
+    return match, mismatch, integer("the gap score", alignment[2], -MAX_SCORE, 0)

@@ -1,0 +1,27 @@
+"""Errors that bad input or a failed service can cause."""
+
+import warnings
+
+
+class EviclusterError(Exception):
+    """Base of every error that is not a mistake in the calling code."""
+
+
+class InputError(EviclusterError):
+    """A file or record cannot be used."""
+
+
+class ModelError(EviclusterError):
+    """A language model is missing or unsuitable."""
+
+
+class MemoryLimitError(EviclusterError):
+    """A job would not fit in memory."""
+
+
+class EviclusterWarning(UserWarning):
+    """Work goes on, but the user should know."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, EviclusterWarning, stacklevel=3)

@@ -1,0 +1,1 @@
+"""Records to a `Corpus`: cleaning, spaCy and the annotation cache."""
