@@ -1,6 +1,37 @@
+"""Fast clustering of PubMed abstracts for evidence-based medicine."""
+
 from ._corpus import Corpus
 from ._distances.measure import PAPER_METRICS
 from ._distances.pairwise import cdist, pairwise_metrics, pdist
-from ._errors import *
+from ._errors import (
+    EviclusterError,
+    EviclusterWarning,
+    InputError,
+    MemoryLimitError,
+    ModelError,
+)
+from ._files.read import read
+from ._pipeline import cluster
 from ._records import Record
+from ._result import Clustering
 from ._text.encode import encode
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "PAPER_METRICS",
+    "Clustering",
+    "Corpus",
+    "EviclusterError",
+    "EviclusterWarning",
+    "InputError",
+    "MemoryLimitError",
+    "ModelError",
+    "Record",
+    "cdist",
+    "cluster",
+    "encode",
+    "pairwise_metrics",
+    "pdist",
+    "read",
+]

@@ -105,7 +105,7 @@ class Corpus:
 def build_corpus(
     documents: Iterable[tuple[Sequence[Key], bytes, bytes]], split: Callable[[Key], Sequence[str]]
 ) -> Corpus:
-    """Number documents given as (keys, flags, offsets); `split` gives a key's word, lemma and tag."""
+    """Number each document's (keys, flags, offsets). `split` gives a key's word, lemma and tag."""
     numbers: defaultdict[Key, int] = defaultdict(count().__next__)
     keys, starts, flags, offsets = array("i"), [0], bytearray(), bytearray()
     for position, (own_keys, own_flags, own_offsets) in enumerate(documents):

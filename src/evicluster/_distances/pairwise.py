@@ -83,7 +83,7 @@ def compute(
     a: Corpus, b: Corpus | None, measure: Measure, threads: int | None, progress: Progress | None
 ) -> NDArray[np.float64]:
     n, threads, report = len(check_corpus(a)), thread_count(threads), progress or silent
-    shape = (n * (n - 1) // 2,) if b is None else (n, len(b))
+    shape: tuple[int, ...] = (n * (n - 1) // 2,) if b is None else (n, len(b))
     total, done = math.prod(shape), 0
     shape += (len(PAPER_METRICS),) * measure.apart
     check_memory(f"comparing {total:,} pairs", 8 * math.prod(shape))

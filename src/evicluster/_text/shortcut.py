@@ -57,7 +57,7 @@ class Shortcut:
         self.known: dict[tuple[int, int], tuple[str, int]] = {}
 
     def __call__(self, texts: Sequence[str]) -> list[Words]:
-        docs = [self.nlp.make_doc(text) for text in texts]
+        docs: list[Any] = [self.nlp.make_doc(text) for text in texts]
         lengths = [len(doc) for doc in docs]
         if not any(lengths):
             return [words_of_doc(doc) for doc in docs]
@@ -102,8 +102,9 @@ class Shortcut:
         )
 
     def _doc_of(self, pairs: list[tuple[int, int]]) -> Doc:
+        tags: Any = np.array([tag for _, tag in pairs], np.uint64)
         doc = Doc(self.nlp.vocab, words=[self.nlp.vocab.strings[word] for word, _ in pairs])
-        return doc.from_array(["TAG"], np.array([tag for _, tag in pairs], np.uint64))
+        return doc.from_array(["TAG"], tags)
 
 
 def _distinct(*columns: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

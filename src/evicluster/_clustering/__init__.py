@@ -1,0 +1,1 @@
+"""Distances to a tree, and a tree to clusters."""

@@ -1,0 +1,1 @@
+"""Clusterings and records to files."""

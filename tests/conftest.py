@@ -1,0 +1,78 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import evicluster as ec
+from evicluster import _engine
+from evicluster._cli import main
+from evicluster._machine import INSTRUCTION_SETS
+from evicluster._text.model import require_model
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    return require_model()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(model_folder, tmp_path_factory):
+    """Tests use the user's model, and a cache of their own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EVICLUSTER_MODEL", str(model_folder))
+        patch.setenv("EVICLUSTER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("EVICLUSTER_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture(params=INSTRUCTION_SETS[: _engine.best_level() + 1])
+def instruction_set(request, monkeypatch):
+    monkeypatch.setenv("EVICLUSTER_SIMD", request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("EVICLUSTER_DATA"):
+        pytest.skip("EVICLUSTER_DATA does not name the folder of public data")
+    return Path(os.environ["EVICLUSTER_DATA"])
+
+
+@pytest.fixture(scope="session")
+def example_file():
+    return Path(ec.__file__).with_name("example.jsonl")
+
+
+@pytest.fixture(scope="session")
+def example(example_file):
+    return ec.read(example_file)
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs the command in this process, and returns (status, output, errors)."""
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["evicluster", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return command
