@@ -76,3 +76,26 @@ def run(monkeypatch, capsys):
         return stop.value.code, *capsys.readouterr()
 
     return command
+
+
+@pytest.fixture
+def umls_release(tmp_path):
+    """An invented release, in the real format."""
+    names = [
+        (1, "ENG", "P", "Hemorrhoids", "N"),
+        (1, "ENG", "S", "Piles", "N"),
+        (1, "ENG", "S", "Haemorrhoid", "O"),
+        (2, "ENG", "P", "Rubber band ligation", "N"),
+        (2, "ENG", "S", "ligation", "N"),
+        (3, "ENG", "P", "Ligation", "N"),
+        (4, "ENG", "P", "rubber band", "N"),
+        (5, "FRE", "P", "then ligation", "N"),
+        (6, "ENG", "P", "NO", "N"),
+    ]
+    concept = "C900000{}|{}|{}|L1|PF|S1|Y|A1||||INV|PT|X1|{}|0|{}||\n"
+    (tmp_path / "MRCONSO.RRF").write_text("".join(concept.format(*name) for name in names))
+    types = [(1, "T047"), (2, "T061"), (3, "T061"), (4, "T074"), (4, "T073")]
+    (tmp_path / "MRSTY.RRF").write_text(
+        "".join(f"C900000{c}|{t}|A1|Type|AT1||\n" for c, t in types)
+    )
+    return tmp_path

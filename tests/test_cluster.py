@@ -10,6 +10,7 @@ from scipy.cluster import hierarchy
 import evicluster as ec
 from evicluster._arguments import silent
 from evicluster._clustering import tree
+from evicluster._methods import METHODS
 
 
 def partition(labels):
@@ -38,7 +39,7 @@ def test_fastclusters_inner_function_agrees_with_its_public_one(linkage, version
         tree.build_tree(distances, 51, linkage, silent)
 
 
-@pytest.fixture(params=["paper"])
+@pytest.fixture(params=METHODS)
 def method(request):
     return request.param
 

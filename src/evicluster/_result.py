@@ -13,7 +13,7 @@ class Clustering:
     records: list[Record]
     labels: NDArray[np.intp]
     """Each record's cluster, numbered from 0 by falling size; -1 for a skipped record."""
-    linkage: NDArray[np.float64]
+    linkage: NDArray[np.float64] | None
     """SciPy's linkage matrix. Its leaves are the records that were not skipped, in input order."""
     skipped: dict[int, str]
     """Why each skipped record was, by its position."""

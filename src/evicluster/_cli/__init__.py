@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from .._errors import EviclusterError, EviclusterWarning
-from . import cluster, info
+from . import cluster, evaluate, info
 from .terminal import NoticeHandler, notice
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (cluster.cluster, info.info):
+for command in (cluster.cluster, evaluate.evaluate, info.info):
     app.command()(command)
 
 

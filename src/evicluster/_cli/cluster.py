@@ -19,7 +19,10 @@ def cluster(
     files: Annotated[list[Path], Argument(help="Files or folders of records.")],
     k: Annotated[int | None, Option("-k", min=1, help="The number of clusters.")] = None,
     method: str = "paper",
-    linkage: str = "complete",
+    linkage: str | None = None,
+    measure: str | None = None,
+    representation: str | None = None,
+    umls: Path | None = None,
     distance: Annotated[float | None, Option(help="Cut the tree at this height.")] = None,
     threads: Threads = None,
     model: Model = None,
@@ -30,10 +33,13 @@ def cluster(
     check_outputs(output or [], RESULT_WRITERS, files)
     with progress_display() as progress:
         result = _pipeline.cluster(
-            read(*files),
+            read(*files, keep_xml=representation == "xml"),
             k,
             method=method,
             linkage=linkage,
+            measure=measure,
+            representation=representation,
+            umls=umls,
             distance=distance,
             threads=threads,
             model=model,

@@ -20,7 +20,7 @@ DELETIONS = ("DeleteCitation", "DeleteDocument")
 YEAR = re.compile(r"\b(?:1[5-9]|2[01])\d\d\b")
 
 
-def read_pubmed_xml(stream: IO[bytes], name: str) -> list[Record]:
+def read_pubmed_xml(stream: IO[bytes], name: str, keep_xml: bool = False) -> list[Record]:
     """The latest version of each PMID that the file does not delete."""
     records: list[Record] = []
     newest: dict[str, int] = {}
@@ -30,7 +30,7 @@ def read_pubmed_xml(stream: IO[bytes], name: str) -> list[Record]:
         if element.tag.lower().startswith("delete"):
             deleted |= {text_of(pmid): len(records) for pmid in element}
             continue
-        record, version = _record(element, name)
+        record, version = _record(element, name, keep_xml)
         records.append(record)
         versions.append(version)
         newest[record.id] = max(version, newest.get(record.id, 0))
@@ -91,7 +91,7 @@ def _query(path: str, lower: bool) -> Callable[[_Element], list[_Element]]:
     return query  # type: ignore[no-any-return]
 
 
-def _record(article: _Element, name: str) -> tuple[Record, int]:
+def _record(article: _Element, name: str, keep_xml: bool) -> tuple[Record, int]:
     lower = article.tag.islower()  # as in the EBMSummariser corpus
     citation = next(iter(_query("MedlineCitation|BookDocument", lower)(article)), article)
 
@@ -128,6 +128,7 @@ def _record(article: _Element, name: str) -> tuple[Record, int]:
         "volume": first("Article/Journal/JournalIssue/Volume"),
         "issue": first("Article/Journal/JournalIssue/Issue"),
         "pages": first("Article/Pagination/MedlinePgn"),
+        "xml": keep_xml and etree.tostring(article, encoding="unicode", with_tail=False),
     }
     record = Record(
         pmid,

@@ -1,0 +1,83 @@
+"""The papers' methods on TF-IDF: K-means, and hierarchical clustering."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from .._arguments import Progress, integer, one_of
+from .._clustering.kmeans import MEASURES, kmeans
+from .._clustering.tree import LINKAGES, Labels, build_tree, rule_of_thumb
+from .._text.representations import REPRESENTATIONS, Release, count_terms, tfidf
+from .base import Documents, PlainTree
+
+
+@dataclass(frozen=True)
+class OnTerms:
+    representation: str = "text"
+    umls: Release = None
+
+    def __post_init__(self) -> None:
+        one_of("representation", self.representation, REPRESENTATIONS)
+
+    def rows(self, documents: Documents) -> sparse.csr_array:
+        return tfidf(count_terms(documents.bags(self.representation, self.umls))[0])
+
+
+@dataclass(frozen=True)
+class KMeans(OnTerms):
+    measure: str = "euclidean"
+    restarts: int = 10
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_of("measure", self.measure, MEASURES)
+        integer("restarts", self.restarts)
+        integer("seed", self.seed, 0)
+
+    def memory(self, n: int) -> int:
+        return 5000 * n
+
+    def fit(self, documents: Documents) -> KMeansFit:
+        return KMeansFit(self, self.rows(documents), documents.progress)
+
+
+@dataclass
+class KMeansFit:
+    options: KMeans
+    rows: sparse.csr_array
+    progress: Progress
+    tree: None = None
+
+    def cut(self, k: int) -> Labels:
+        options = self.options
+        return kmeans(self.rows, k, options.measure, options.restarts, options.seed, self.progress)
+
+    def choose_k(self) -> int:
+        return rule_of_thumb(self.rows.shape[0])
+
+
+@dataclass(frozen=True)
+class TfidfTree(OnTerms):
+    linkage: str = "complete"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_of("linkage", self.linkage, LINKAGES)
+
+    def memory(self, n: int) -> int:
+        return 4 * n * n
+
+    def fit(self, documents: Documents) -> PlainTree:
+        rows, n = self.rows(documents), len(documents)
+        distances, at = np.empty(n * (n - 1) // 2), 0
+        for first in range(0, n, 256):
+            cosines = (rows[first : first + 256] @ rows[first:].T).toarray()
+            later = cosines[np.triu(np.ones(cosines.shape, bool), 1)]
+            distances[at : at + len(later)] = np.sqrt(np.maximum(2 - 2 * later, 0))
+            at += len(later)
+            documents.progress("Comparing", at, len(distances))
+        return PlainTree(build_tree(distances, n, self.linkage, documents.progress))

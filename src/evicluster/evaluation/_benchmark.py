@@ -1,0 +1,150 @@
+"""Runs methods over tasks, and scores them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from .._arguments import Progress, integer, one_of, silent
+from .._clustering.documents import content_order
+from .._errors import InputError
+from .._methods import K_RULES, make_method
+from .._methods.base import Documents
+from .._records import Record
+from .._text.encode import encode
+from .._text.model import ModelName
+from .._text.representations import represent
+from ._scores import adjusted_rand, bcubed, entropy, rand_index
+from ._tasks import Task
+
+Function = Callable[[list[Record], int], Sequence[Any]]
+RANDOM_DRAWS = 10
+
+
+class Setting:
+    """A built-in method with the options of `ec.cluster`, or "random" for the baseline.
+
+    `k` is "gold", a number, "thumb", "cover", or None to let the method choose.
+    """
+
+    def __init__(self, method: str, *, k: int | str | None = "gold", **options: Any) -> None:
+        if isinstance(k, str):
+            one_of("k", k, ["gold", *K_RULES])
+        elif k is not None:
+            integer("k", k)
+        self._random, self._k = method == "random", k
+        self._method = make_method("kmeans" if self._random else method, options)
+
+    def __repr__(self) -> str:
+        return f"Setting({'random ' * self._random}{self._method}, k={self._k!r})"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One value per task. Entropy and k cover every task; the rest cover the scorable ones."""
+
+    rand: NDArray[np.float64]
+    ari: NDArray[np.float64]
+    bcubed: NDArray[np.float64]  # precision, recall and F
+    entropy: NDArray[np.float64]
+    k: NDArray[np.float64]
+
+
+@dataclass
+class Benchmark:
+    """Tasks, annotated once. Tasks without a record are left out."""
+
+    tasks: Sequence[Task]
+    threads: int | None = field(default=None, kw_only=True)
+    model: ModelName = field(default=None, kw_only=True)
+    progress: Progress = field(default=silent, kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.tasks = [task for task in self.tasks if task.records]
+        self._scorable = np.array([task.scorable for task in self.tasks], bool)
+        self._orders = [content_order(t.records, range(len(t.records))) for t in self.tasks]
+        self._records = [
+            task.records[i]
+            for task, order in zip(self.tasks, self._orders, strict=True)
+            for i in order
+        ]
+        ends = np.cumsum([len(order) for order in self._orders], dtype=int)
+        self._parts = [slice(e - len(o), e) for e, o in zip(ends, self._orders, strict=True)]
+        corpus = encode(
+            self._records, model=self.model, workers=self.threads, progress=self.progress
+        )
+        self._documents = [
+            Documents(self._records[p], corpus[p], self.threads) for p in self._parts
+        ]
+        self._scores: dict[str, Scores] = {}
+
+    def score(self, method: Setting | Function) -> Scores:
+        """Score a `Setting`, or your own function of (records, k) that returns the labels."""
+        key = repr(method)
+        if isinstance(method, Setting) and key in self._scores:
+            return self._scores[key]
+        rows = []
+        for number, task in enumerate(self.tasks):
+            runs = [_figures(labels, task) for labels in self._labellings(method, number)]
+            rows.append(np.mean(runs, axis=0))
+            self.progress("Scoring", number + 1, len(self.tasks))
+        every = np.array(rows).reshape(-1, 7)
+        some = every[self._scorable]
+        self._scores[key] = Scores(some[:, 0], some[:, 1], some[:, 2:5], every[:, 5], every[:, 6])
+        return self._scores[key]
+
+    def _labellings(self, method: Setting | Function, number: int) -> list[Sequence[Any]]:
+        """One labelling of a task's records, or several draws of the random baseline."""
+        task, documents = self.tasks[number], self._documents[number]
+        if not isinstance(method, Setting):
+            labels = list(method(list(task.records), task.k))
+            if len(labels) != len(task.records):
+                raise InputError(
+                    f"question {task.id}: {len(labels)} labels came for {len(task.records)} records"
+                )
+            return [labels]
+        self._prepare_bags(method._method)
+        k = task.k if method._k == "gold" else method._k
+        k = K_RULES[k](method._method, documents) if isinstance(k, str) else k
+        if method._random:
+            rng, equal = np.random.default_rng(number), np.arange(len(documents)) % (k or task.k)
+            return [rng.permutation(equal).tolist() for _ in range(RANDOM_DRAWS)]
+        fit = method._method.fit(documents)
+        found = fit.cut(min(k or fit.choose_k(), len(documents)))
+        return [found[np.argsort(self._orders[number])].tolist()]
+
+    def _prepare_bags(self, method: Any) -> None:
+        """For all tasks at once, so that a UMLS release is not read once for each."""
+        name = getattr(method, "representation", None)
+        if name and name not in self._documents[0].known_bags:
+            bags = represent(self._records, name, method.umls)
+            for documents, part in zip(self._documents, self._parts, strict=True):
+                documents.known_bags[name] = bags[part]
+
+
+def _figures(labels: Sequence[Any], task: Task) -> list[float]:
+    gold = task.gold
+    k = len({name for entry in labels for name in np.atleast_1d(entry).tolist()})
+    pairwise = rand_index(labels, gold), adjusted_rand(labels, gold), *bcubed(labels, gold)
+    return [*pairwise, entropy(labels, gold), k]
+
+
+def bootstrap_interval(values: Sequence[float] | NDArray[np.float64]) -> list[float] | None:
+    """The 95% percentile interval of the mean, from 2,000 seeded resamples; None for one value."""
+    if len(values) < 2:
+        return None
+    found = stats.bootstrap([values], np.mean, n_resamples=2000, method="percentile", rng=0)
+    return [float(bound) for bound in found.confidence_interval]
+
+
+def wilcoxon(
+    a: Sequence[float] | NDArray[np.float64], b: Sequence[float] | NDArray[np.float64]
+) -> float | None:
+    """The two-sided signed-rank test with continuity correction; None if no pair differs."""
+    differences = np.round(np.subtract(a, b), 12)  # or rounding would break true ties
+    if len(differences) < 2 or not differences.any():
+        return None
+    return float(stats.wilcoxon(differences, correction=True, method="asymptotic").pvalue)
