@@ -27,5 +27,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-test: $(BUILT_FROM) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[test,bench,lint]'
+	$(BIN)/python -m pip install --quiet --editable '.[embeddings,test,bench,lint]'
 	touch $@ .venv/installed

@@ -79,6 +79,7 @@ def main() -> None:
             n * n,
         ),
         "Python reference": (lambda: [reference.metrics(a, b) for a, b in few], len(few)),
+        "evidence method": (partial(ec.pdist, corpus, method="evidence", threads=1), pairs),
         "all fifteen, two threads": (partial(ec.pdist, corpus, threads=2), pairs),
     }
     for name, options in FAMILIES.items():

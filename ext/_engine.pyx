@@ -17,7 +17,7 @@ cdef extern from "job.h" namespace "evi" nogil:
     const int C_MAX_TAGS "evi::MAX_TAGS"
     const int C_MAX_SCORE "evi::MAX_SCORE"
     const int MAX_SIDE
-    const int METRICS
+    const int METRICS, PAPER_METRICS, VECTOR_COSINE
     int c_best_level "evi::best_level"()
     int c_openmp_threads "evi::openmp_threads"()
 
@@ -28,6 +28,8 @@ cdef extern from "job.h" namespace "evi" nogil:
         const uint8_t* flags
         int length
         int origin
+        const double* values
+        double bias
 
     cppclass Tile:
         vector[Document] docs
@@ -78,9 +80,13 @@ cdef class Job:
         cdef Tile* tile = &self.job.tile
         cdef int i
         self.borrowed = [out, offsets]
-        tile.rows = self.add_documents(rows)
+        if weights.shape[0] != METRICS or (apart and weights[VECTOR_COSINE] > 0):
+            raise ValueError("one weight per metric is needed")
+        for i in range(METRICS):
+            tile.weights[i] = weights[i]
+        tile.rows = self.add_side(rows)
         tile.triangle = columns is None
-        tile.columns = tile.rows if columns is None else self.add_documents(columns)
+        tile.columns = tile.rows if columns is None else self.add_side(columns)
         tile.apart = apart
 
         tile.match, tile.mismatch, tile.gap = alignment
@@ -89,12 +95,8 @@ cdef class Job:
             and -C_MAX_SCORE <= tile.gap <= 0 < tile.match
         ):
             raise ValueError("alignment scores are out of range")
-        if weights.shape[0] != METRICS:
-            raise ValueError("one weight per metric is needed")
-        for i in range(METRICS):
-            tile.weights[i] = weights[i]
 
-        cdef int64_t size = out.shape[0] // (METRICS if apart else 1), first
+        cdef int64_t size = out.shape[0] // (PAPER_METRICS if apart else 1), first
         if offsets.shape[0] != tile.rows:
             raise ValueError("one offset per row is needed")
         for i in range(tile.rows):
@@ -108,6 +110,31 @@ cdef class Job:
             raise ValueError("instruction set or thread count is out of range")
         self.threads = min(threads, max(self.job.block_count(), 1))
         self.job.prepare(level, self.threads)
+
+    cdef int add_side(self, side) except -1:
+        if self.job.tile.weights[VECTOR_COSINE] > 0:
+            return self.add_vectors(side)
+        return self.add_documents(side)
+
+    cdef int add_vectors(self, side) except -1:
+        cdef const int32_t[::1] terms = side.terms
+        cdef const double[::1] values = side.values, biases = side.biases
+        cdef const int64_t[::1] starts = side.starts
+        cdef int64_t d, t, at, end, count = starts.shape[0] - 1, size = terms.shape[0]
+        self.borrowed += [terms, values]
+        if not (count == len(biases) <= MAX_SIDE and size == len(values) < 2**31):
+            raise ValueError("the arrays' sizes disagree, or the tile is too large")
+        for d in range(count):
+            at, end = starts[d], starts[d + 1]
+            if not 0 <= at <= end <= size:
+                raise ValueError("a vector lies outside the arrays")
+            for t in range(at, end):
+                if terms[t] < 0 or not -1.5 < values[t] < 1.5:
+                    raise ValueError("a term or its weight is out of range")
+            self.job.tile.docs.push_back(
+                Document(&terms[at], NULL, NULL, NULL, end - at, d, &values[at], biases[d])
+            )
+        return count
 
     cdef int add_documents(self, side) except -1:
         cdef const int32_t[::1] words = side.words, lemmas = side.lemmas
@@ -127,7 +154,9 @@ cdef class Job:
                 signs |= words[t] | lemmas[t]
                 tag_bits |= tags[t]
             self.job.tile.docs.push_back(
-                Document(&words[at], &lemmas[at], &tags[at], &flags[at], starts[d + 1] - at, d)
+                Document(
+                    &words[at], &lemmas[at], &tags[at], &flags[at], starts[d + 1] - at, d, NULL, 0
+                )
             )
         if signs < 0 or tag_bits >= C_MAX_TAGS:
             raise ValueError("an id is out of range")

@@ -40,14 +40,14 @@ public:
     void fill(int number, int thread) noexcept {
         guarded([&] {
             Block& block = blocks[thread];
-            block.tile = &tile;
+            block.apart = tile.apart;
             block.first_row = number * BLOCK_ROWS;
             block.last_row = std::min(block.first_row + BLOCK_ROWS, tile.rows);
             block.begin = tile.triangle ? block.first_row / PANEL * PANEL : 0;
             block.end = tile.padded_columns();
             block.stride = tile.stride();
             block.sums.at_least(BLOCK_ROWS * block.stride);
-            block.similarities.at_least((tile.apart ? METRICS : 1) * BLOCK_ROWS * block.stride);
+            block.similarities.at_least((tile.apart ? PAPER_METRICS : 1) * BLOCK_ROWS * block.stride);
             for (const auto& family : families) family->add(tile, block);
             for (int row = block.first_row; row < block.last_row; row++) write(block, row);
         });
@@ -81,13 +81,13 @@ private:
         };
         if (tile.apart) {
             for (int j = begin; j < tile.columns; j++)
-                for (int metric = 0; metric < METRICS; metric++)
-                    out[place(j) * METRICS + metric] = block.out(metric, row)[j];
+                for (int metric = 0; metric < PAPER_METRICS; metric++)
+                    out[place(j) * PAPER_METRICS + metric] = block.out(metric, row)[j];
         } else {
             const double* similarities = block.out(0, row);
             for (int j = begin; j < tile.columns; j++) out[place(j)] = std::max(1 - similarities[j], 0.0);
         }
-        for (int metric = 0; metric < (tile.apart ? METRICS : 1); metric++)
+        for (int metric = 0; metric < (tile.apart ? PAPER_METRICS : 1); metric++)
             std::fill(block.out(metric, row) + block.begin, block.out(metric, row) + block.end, 0.0);
         pairs_done += tile.columns - begin;
     }

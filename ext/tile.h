@@ -38,6 +38,8 @@ enum Metric {
     LENGTH_RATIO,
     EFFECTIVE_LEMMA_COSINE,
     SKIP_BIGRAMS,
+    PAPER_METRICS,
+    VECTOR_COSINE = PAPER_METRICS,
     METRICS,
     NO_METRIC = METRICS,
 };
@@ -49,6 +51,9 @@ struct Document {
     const uint8_t* flags;
     int length;
     int origin;  // its place among the caller's rows or columns
+    // For VECTOR_COSINE, `words` are terms with these weights, and the other arrays are null.
+    const double* values;
+    double bias;
 };
 
 // Zeroed, cache-line aligned, and only ever growing.
@@ -103,7 +108,7 @@ public:
 
 // One thread's rows against the columns [begin, end), which are whole panels.
 struct Block {
-    const Tile* tile;
+    bool apart;
     int first_row, last_row, begin, end;
     size_t stride;
     Buffer<double> similarities;
@@ -113,7 +118,7 @@ struct Block {
     Buffer<uint8_t> scratch;
 
     double* out(int metric, int row) {
-        const size_t plane = tile->apart ? metric : 0;
+        const size_t plane = apart ? metric : 0;
         return similarities.data() + (plane * BLOCK_ROWS + (row - first_row)) * stride;
     }
     uint64_t* sums_of(int row) { return sums.data() + (row - first_row) * stride; }

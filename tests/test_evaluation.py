@@ -28,7 +28,7 @@ def test_every_table_and_an_own_function(run, example_file, umls_release, tmp_pa
     options = "--all", "--umls", umls_release, "--function", own, "-o", tmp_path / "t.md"
     status, out, _ = run("evaluate", example_file, "--format", "json", *options)
     main, by_representation, *others = json.loads(out)["tables"]
-    assert status == 0 and len(others) == 5
+    assert status == 0 and len(others) == 6
     assert main["rows"][-1][:3] == [own, 1, 1] and abs(main["rows"][0][2]) < 0.1
     assert [cell == "not run" for cell in by_representation["rows"][0][1:]] == [True] + [False] * 4
     assert "| random |" in (tmp_path / "t.md").read_text()

@@ -10,6 +10,7 @@
 #include "overlap.h"
 #include "sequences.h"
 #include "skip_bigrams.h"
+#include "vector_cosine.h"
 
 inline Family* alignment_kernel(const Tile& tile) {
     if (mismatch_gain(tile) == 0) return new CommonSubsequence;
@@ -23,6 +24,10 @@ inline Family* alignment_kernel(const Tile& tile) {
 
 // Slowest to build first, because threads take them in this order.
 inline void choose_families(const Tile& tile, Families& families) {
+    if (tile.wants(VECTOR_COSINE)) {
+        families.emplace_back(new VectorCosine);
+        return;
+    }
     if (tile.wants(POS_SEQUENCES) || tile.wants(POS_LONGEST_SEQUENCE))
         families.emplace_back(new Sequences(TAGS, POS_SEQUENCES, POS_LONGEST_SEQUENCE));
     if (tile.wants(WORD_SEQUENCES) || tile.wants(WORD_LONGEST_SEQUENCE))

@@ -1,6 +1,8 @@
 """Fast clustering of PubMed abstracts for evidence-based medicine."""
 
 from ._corpus import Corpus
+from ._descriptions.clusters import Cluster
+from ._descriptions.explanation import Explanation
 from ._distances.measure import PAPER_METRICS
 from ._distances.pairwise import cdist, pairwise_metrics, pdist
 from ._errors import (
@@ -20,10 +22,12 @@ __version__ = "0.1.0"
 
 __all__ = [
     "PAPER_METRICS",
+    "Cluster",
     "Clustering",
     "Corpus",
     "EviclusterError",
     "EviclusterWarning",
+    "Explanation",
     "InputError",
     "MemoryLimitError",
     "ModelError",

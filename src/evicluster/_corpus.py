@@ -51,9 +51,16 @@ class Arrays(NamedTuple):
 class Corpus:
     """Annotated documents, as the engine reads them. Made by `encode` or `Corpus.from_tokens`."""
 
-    def __init__(self, _arrays: Arrays, _strings: Sequence[str], _tags: Sequence[str]) -> None:
+    def __init__(
+        self,
+        _arrays: Arrays,
+        _strings: Sequence[str],
+        _tags: Sequence[str],
+        _headings: Sequence[Sequence[str]] = (),
+    ) -> None:
         # Both tables are sorted, so that ids do not depend on the order of the documents.
         self._arrays, self._strings, self._tags = _arrays, _strings, _tags
+        self._headings = _headings or [()] * len(self)  # MeSH headings and substances
 
     @classmethod
     def from_tokens(cls, docs: Iterable[Iterable[Iterable[Token]]]) -> Corpus:
@@ -92,11 +99,12 @@ class Corpus:
         """The documents that a slice, an index, a list of indices or a mask selects."""
         if isinstance(documents, slice) and documents.step in (None, 1):
             begin, end, _ = documents.indices(len(self))
-            arrays = self._arrays.part(begin, max(begin, end))
+            arrays, headings = self._arrays.part(begin, max(begin, end)), self._headings[begin:end]
         else:
             selector: Any = documents
-            arrays = self._arrays.take(np.arange(len(self))[selector].reshape(-1))
-        return Corpus(arrays, self._strings, self._tags)
+            chosen = np.arange(len(self))[selector].reshape(-1)
+            arrays, headings = self._arrays.take(chosen), [self._headings[d] for d in chosen]
+        return Corpus(arrays, self._strings, self._tags, headings)
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} documents, {len(self._arrays.words):,} words>"
@@ -157,7 +165,7 @@ def share_ids(a: Corpus, b: Corpus) -> tuple[Corpus, Corpus]:
             lemmas=string_ids[side][arrays.lemmas],
             tags=tag_ids[side].astype(np.uint16)[arrays.tags],
         )
-        return Corpus(renumbered, strings, tags)
+        return Corpus(renumbered, strings, tags, (a, b)[side]._headings)
 
     return renumber(a._arrays, 0), renumber(b._arrays, 1)
 

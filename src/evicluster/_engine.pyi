@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._corpus import Arrays
+from ._distances.vectors import Vectors
 
 MAX_WORDS: int
 MAX_TAGS: int
@@ -14,8 +15,8 @@ def openmp_threads() -> int: ...
 class Job:
     def __init__(
         self,
-        rows: Arrays,
-        columns: Arrays | None,
+        rows: Arrays | Vectors,
+        columns: Arrays | Vectors | None,
         weights: NDArray[np.float64],
         alignment: tuple[int, int, int],
         apart: bool,

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import Progress, integer, non_negative, one_of, silent
-from ._clustering import tree as trees
+from ._arguments import Progress, non_negative, silent
 from ._clustering.documents import NO_WORDS, content_order, find_repeats
 from ._distances.pairwise import check_memory
-from ._errors import InputError
 from ._machine import thread_count
-from ._methods import K_RULES, make_method
-from ._methods.base import Documents
+from ._methods import make_method
+from ._methods.base import EMBEDDING_WEIGHT, Documents
+from ._model import Model
 from ._records import Record, as_records
-from ._result import Clustering
+from ._result import Clustering, check_cut
+from ._text.embeddings import Embeddings, embeddings_of
 from ._text.encode import encode
 from ._text.model import ModelName
 
@@ -23,47 +23,65 @@ def cluster(
     records: Iterable[Record | str],
     k: int | str | None = None,
     *,
-    method: str = "paper",
+    method: str = "evidence",
     distance: float | None = None,
+    question: str = "",
+    overlap: bool = False,
+    set_aside: bool = False,
+    embeddings: Embeddings = None,
+    embedding_weight: float = EMBEDDING_WEIGHT,
     threads: int | None = None,
     model: ModelName = None,
     cache: bool = True,
     progress: Progress | None = None,
     **options: Any,
 ) -> Clustering:
-    """Cluster records or plain strings into exactly `k` clusters, or cut the tree at `distance`."""
-    chosen = make_method(method, options)
-    if k is not None:
-        k = one_of("rule for k", k, K_RULES) if isinstance(k, str) else integer("k", k)
-    if distance is not None and k is not None:
-        raise ValueError("give k or distance, not both")
-    distance = None if distance is None else non_negative("distance", distance)
-    progress = progress or silent
+    """Cluster records or plain strings into exactly `k` clusters, and describe them.
+
+    Without `k` or `distance`, the method chooses k. `options` go to the method: `linkage` for any
+    tree; `weights` and `alignment` for "paper"; `representation` and `umls` for "tfidf" and
+    "kmeans"; `measure`, `restarts` and `seed` for "kmeans". docs/clustering.md has the rest.
+    """
+    chosen, progress = make_method(method, options), progress or silent
     thread_count(threads)
+    if non_negative("embedding_weight", embedding_weight) > 1:
+        raise ValueError("embedding_weight must be from 0 to 1")
+    if embeddings is not None and method != "evidence":
+        raise ValueError("only the method 'evidence' uses embeddings")
+    if not isinstance(question, str):
+        raise TypeError(f"question must be a string, not {question!r}")
     items = as_records(records)
     skipped = find_repeats(items)
-    order = content_order(items, [i for i in range(len(items)) if i not in skipped])
+    order = np.array(content_order(items, [i for i in range(len(items)) if i not in skipped]), int)
+    check_cut(k, distance, len(order))
     check_memory(f"clustering {len(order):,} documents", chosen.memory(len(order)))
 
     texts = [items[i] for i in order]
     corpus = encode(texts, model=model, cache=cache, workers=threads, progress=progress)
     has_words = np.diff(corpus._arrays.starts) > 0
-    skipped |= {i: NO_WORDS for i, kept in zip(order, has_words, strict=True) if not kept}
-    positions, n = np.array(order, np.intp)[has_words], int(has_words.sum())
-    if (k if isinstance(k, int) else 1) > n:
-        raise InputError(f"cannot make {k or 'any'} clusters of {n} records with words")
-    documents = Documents([items[i] for i in positions], corpus[has_words], threads, progress)
-    fit = chosen.fit(documents)
-    if distance is not None:
-        if fit.tree is None:
-            raise ValueError(f"method {method!r} builds no tree to cut at a distance")
-        k = trees.clusters_below(fit.tree, distance)
-    k = K_RULES[k](chosen, documents) if isinstance(k, str) else k or fit.choose_k()
-    labels = np.full(len(items), -1)
-    labels[positions] = fit.cut(k)
-    tree = (
-        None
-        if fit.tree is None
-        else trees.rename_leaves(fit.tree, np.argsort(np.argsort(positions)))
+    skipped |= dict.fromkeys(order[~has_words].tolist(), NO_WORDS)
+    positions, corpus = order[has_words], corpus if has_words.all() else corpus[has_words]
+    check_cut(k, distance, len(positions))
+    vectors = embeddings_of(items, embeddings, threads, cache, progress)
+    documents = Documents(
+        [items[i] for i in positions],
+        corpus,
+        threads,
+        progress,
+        None if vectors is None else vectors[positions],
+        embedding_weight,
     )
-    return Clustering(items, labels, tree, dict(sorted(skipped.items())), method)
+    fitted = Model(chosen, documents, positions, chosen.fit(documents), overlap, set_aside)
+    uncut = Clustering(
+        records=items,
+        method=method,
+        question=question,
+        labels=np.full(len(items), -1),
+        skipped=skipped,
+        similarity=np.zeros(len(items)),
+        weak=np.zeros(len(items), bool),
+        _model=fitted,
+    )
+    result = uncut.cut(k, distance=distance)
+    documents.progress = silent
+    return result

@@ -1,59 +1,88 @@
 """`evicluster cluster`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
-from rich.table import Table
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from .. import _pipeline
+from .._clustering.kmeans import MEASURES
+from .._clustering.tree import LINKAGES
+from .._errors import InputError
 from .._files.read import read
+from .._methods import METHODS, make_method
 from .._output.atomic import replacing
 from .._output.results import RESULT_WRITERS
+from .._text.representations import REPRESENTATIONS
 from .options import Cache, Model, Threads, check_outputs
-from .terminal import console, notice, printable, progress_display
+from .summary import show
+from .terminal import progress_display
+
+
+def _choice(names: Any, note: str = "") -> Any:
+    return Option(help=f"{', '.join(names)}. {note}")
 
 
 def cluster(
     files: Annotated[list[Path], Argument(help="Files or folders of records.")],
-    k: Annotated[int | None, Option("-k", min=1, help="The number of clusters.")] = None,
-    method: str = "paper",
-    linkage: str | None = None,
-    measure: str | None = None,
-    representation: str | None = None,
-    umls: Path | None = None,
+    k: Annotated[
+        str | None, Option("-k", help="The number of clusters, or thumb or cover. Default: chosen.")
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        Option("-o", "--output", help=f"{', '.join(RESULT_WRITERS)}. Repeatable."),
+    ] = None,
+    question: Annotated[str, Option(help="The clinical question; it guides the quotes.")] = "",
+    method: Annotated[str, _choice(METHODS)] = "evidence",
+    linkage: Annotated[str | None, _choice(LINKAGES, "Default: the method's own.")] = None,
     distance: Annotated[float | None, Option(help="Cut the tree at this height.")] = None,
+    overlap: Annotated[bool, Option("--overlap", help="List further clusters too.")] = False,
+    set_aside: Annotated[bool, Option("--set-aside", help="Leave weak members out.")] = False,
+    embeddings: Annotated[
+        str | None, Option(help="An ONNX model's name or folder, or a .npy file of vectors.")
+    ] = None,
+    measure: Annotated[str | None, _choice(MEASURES, "For kmeans.")] = None,
+    restarts: Annotated[int | None, Option(help="For kmeans. Default: 10.")] = None,
+    seed: Annotated[int | None, Option(help="For kmeans. Default: 0.")] = None,
+    representation: Annotated[str | None, _choice(REPRESENTATIONS, "For kmeans and tfidf.")] = None,
+    umls: Annotated[Path | None, Option(help="The folder of MRCONSO.RRF and MRSTY.RRF.")] = None,
     threads: Threads = None,
     model: Model = None,
     cache: Cache = True,
-    output: Annotated[list[Path] | None, Option("-o", "--output")] = None,
 ) -> None:
     """Cluster the records of files."""
+    options: dict[str, Any] = {"linkage": linkage, "representation": representation, "umls": umls}
+    options |= {"measure": measure, "restarts": restarts, "seed": seed}
+    make_method(method, options)
+    if k is not None and not (k in ("thumb", "cover") or (k.isdecimal() and int(k))):
+        raise BadParameter(f"{k!r} is not a positive number, thumb or cover", param_hint="-k")
     check_outputs(output or [], RESULT_WRITERS, files)
     with progress_display() as progress:
+        records = read(*files, keep_xml=representation == "xml")
         result = _pipeline.cluster(
-            read(*files, keep_xml=representation == "xml"),
-            k,
+            records,
+            int(k) if k and k.isdecimal() else k,
             method=method,
-            linkage=linkage,
-            measure=measure,
-            representation=representation,
-            umls=umls,
             distance=distance,
+            question=question,
+            overlap=overlap,
+            set_aside=set_aside,
+            embeddings=_vectors(embeddings) if str(embeddings).endswith(".npy") else embeddings,
             threads=threads,
             model=model,
             cache=cache,
             progress=progress,
+            **options,
         )
     for path in output or []:
         with replacing(path) as file:
             RESULT_WRITERS[path.suffix.lower()](result, file)
-    table = Table("Cluster", "Records", "Some titles")
-    for number in range(result.k):
-        members = np.flatnonzero(result.labels == number)
-        titles = "\n".join(result.records[i].title for i in members[:3])
-        table.add_row(str(number), str(len(members)), printable(titles))
-    console().print(table)
-    for position, reason in result.skipped.items():
-        notice(f"skipped {result.records[position].id}: {reason}")
+    show(result)
+
+
+def _vectors(path: Any) -> Any:
+    try:
+        return np.load(path, allow_pickle=False)
+    except (ValueError, EOFError) as error:
+        raise InputError(f"{path} is not a NumPy array of numbers: {error}") from error

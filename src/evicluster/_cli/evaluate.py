@@ -18,7 +18,7 @@ from .._output.atomic import replacing
 from .options import Model, Threads, check_outputs
 from .terminal import notice, printable, progress_display
 
-TABLES = ("main", "2013-1", "2013-2", "2015-1", "2015-2", "2015-5", "ablation")
+TABLES = ("main", "2013-1", "2013-2", "2015-1", "2015-2", "2015-5", "ablation", "quotes")
 STYLES = {".txt": "table", ".md": "markdown", ".json": "json"}
 
 
@@ -32,6 +32,9 @@ def evaluate(
     by: Annotated[str | None, Option(help="A column that splits the file into tasks.")] = None,
     function: Annotated[
         list[str] | None, Option(help="Your own method, as FILE.py:NAME or MODULE:NAME.")
+    ] = None,
+    embeddings: Annotated[
+        str | None, Option(help="An ONNX model: adds methods that use it.")
     ] = None,
     umls: Annotated[Path | None, Option(help="The folder of MRCONSO.RRF and MRSTY.RRF.")] = None,
     searches: Annotated[
@@ -76,13 +79,14 @@ def evaluate(
             return ev.Benchmark(tasks, threads=threads, model=model, progress=progress)
 
         makers: dict[str, Callable[[], ev.Table]] = {
-            "main": lambda: ev.compare(bench(), own),
+            "main": lambda: ev.compare(bench(), own, embeddings=embeddings),
             "2013-1": lambda: ev.representations(bench(), umls),
             "2013-2": lambda: ev.choices_of_k(bench()),
             "2015-1": lambda: ev.publication_types(records),
             "2015-2": lambda: ev.significance(bench(), "rand", "2015, Table 2: Rand index", own),
             "2015-5": lambda: ev.significance(bench(), "entropy", "2015, Table 5: entropy", own),
             "ablation": lambda: ev.ablation(bench()),
+            "quotes": lambda: ev.quotes(bench()),
         }
         tables = [makers[name]() for name in names]
         pooled = None

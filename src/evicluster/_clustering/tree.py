@@ -69,3 +69,17 @@ def rename_leaves(tree: Tree, names: NDArray[np.intp]) -> Tree:
     renamed = tree.copy()
     renamed[:, :2] = np.sort(nodes[tree[:, :2].astype(np.intp)], axis=1)
     return renamed
+
+
+def graft(tree: Tree, leaves: NDArray[np.intp], anchors: NDArray[np.intp]) -> Tree:
+    """A tree over all documents, in which each that was no leaf joins its anchor at height 0."""
+    n = len(anchors)
+    top, sizes, merges = np.arange(n), np.ones(2 * n - 1), []
+    for document in np.flatnonzero(anchors != top):
+        merges.append((top[anchors[document]], document, 0.0))
+        top[anchors[document]] = n + len(merges) - 1
+    nodes = np.concatenate([top[leaves], np.arange(n + len(merges), 2 * n - 1)])
+    merges += zip(*nodes[tree[:, :2].astype(np.intp)].T, tree[:, 2], strict=True)
+    for node, (left, right, _) in enumerate(merges, n):
+        sizes[node] = sizes[left] + sizes[right]
+    return np.column_stack([np.array(merges).reshape(-1, 3), sizes[n:]])

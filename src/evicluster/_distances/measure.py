@@ -37,12 +37,16 @@ class Measure(NamedTuple):
     apart: bool = False  # every metric by itself, instead of one distance
 
 
+# The engine's last metric compares `Vectors`, and stands alone.
+VECTOR_COSINE = Measure(np.append(np.zeros(len(PAPER_METRICS)), 1), DEFAULT_ALIGNMENT)
+
+
 def weighted_mean(weights: Weights, alignment: Sequence[int]) -> Measure:
     if weights is None:
         weights = dict.fromkeys(PAPER_METRICS, 1)
     if not isinstance(weights, Mapping):
         raise TypeError("weights must map metrics' names to numbers")
-    vector = np.zeros(len(PAPER_METRICS))
+    vector = np.zeros(len(PAPER_METRICS) + 1)
     for name, weight in weights.items():
         column = PAPER_METRICS.index(one_of("metric", name, PAPER_METRICS))
         vector[column] = non_negative(f"the weight of {name}", weight)
@@ -53,7 +57,7 @@ def weighted_mean(weights: Weights, alignment: Sequence[int]) -> Measure:
 
 
 def each_metric(alignment: Sequence[int]) -> Measure:
-    return Measure(np.ones(len(PAPER_METRICS)), _scores(alignment), apart=True)
+    return Measure(np.append(np.ones(len(PAPER_METRICS)), 0), _scores(alignment), apart=True)
 
 
 def _scores(alignment: Sequence[int]) -> tuple[int, int, int]:

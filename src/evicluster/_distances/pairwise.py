@@ -6,19 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arguments import Progress, silent
+from .._arguments import Progress, one_of, silent
 from .._corpus import Corpus, share_ids
 from .._errors import MemoryLimitError
 from .._machine import available_memory, thread_count
 from .measure import (
     DEFAULT_ALIGNMENT,
     PAPER_METRICS,
+    VECTOR_COSINE,
     Measure,
     Weights,
     each_metric,
     weighted_mean,
 )
-from .tiles import run_tile, tiles
+from .tiles import Side, run_tile, tiles
+from .vectors import TermSpace, centred
 
 WORKING_MEMORY = 400_000_000  # two sides of a tile, indexed; measured on abstracts
 
@@ -26,6 +28,7 @@ WORKING_MEMORY = 400_000_000  # two sides of a tile, indexed; measured on abstra
 def pdist(
     corpus: Corpus,
     *,
+    method: str = "paper",
     weights: Weights = None,
     alignment: Sequence[int] = DEFAULT_ALIGNMENT,
     threads: int | None = None,
@@ -35,8 +38,10 @@ def pdist(
 
     With `weights`, the mean is weighted, and metrics left out cost nothing. `alignment` is the
     (match, mismatch, gap) scores of `pos_alignment`. Distances lie in [0, 1], and are never NaN.
+    `method="evidence"` gives that method's centred distances instead, which can exceed 1.
     """
-    return compute(corpus, None, weighted_mean(weights, alignment), threads, progress)
+    side, measure = prepare(corpus, method, weights, alignment)
+    return compute(side, None, measure, threads, progress)
 
 
 def cdist(
@@ -50,7 +55,7 @@ def cdist(
 ) -> NDArray[np.float64]:
     """The distance from each document of one corpus to each of another, as in `pdist`."""
     a, b = share_ids(check_corpus(corpus_a), check_corpus(corpus_b))
-    return compute(a, b, weighted_mean(weights, alignment), threads, progress)
+    return compute(a._arrays, b._arrays, weighted_mean(weights, alignment), threads, progress)
 
 
 def pairwise_metrics(
@@ -61,7 +66,18 @@ def pairwise_metrics(
     progress: Progress | None = None,
 ) -> NDArray[np.float64]:
     """Similarities: a row per pair in condensed order, a column per name in PAPER_METRICS."""
-    return compute(corpus, None, each_metric(alignment), threads, progress)
+    return compute(check_corpus(corpus)._arrays, None, each_metric(alignment), threads, progress)
+
+
+def prepare(
+    corpus: Corpus, method: str, weights: Weights, alignment: Sequence[int]
+) -> tuple[Side, Measure]:
+    check_corpus(corpus)
+    if one_of("method", method, ("paper", "evidence")) == "paper":
+        return corpus._arrays, weighted_mean(weights, alignment)
+    if weights is not None or tuple(alignment) != DEFAULT_ALIGNMENT:
+        raise ValueError("weights and alignment belong to the method 'paper'")
+    return centred(TermSpace.fit(corpus)[1]), VECTOR_COSINE
 
 
 def check_corpus(corpus: object) -> Corpus:
@@ -80,21 +96,22 @@ def check_memory(job: str, size: int) -> None:
 
 
 def compute(
-    a: Corpus, b: Corpus | None, measure: Measure, threads: int | None, progress: Progress | None
+    a: Side, b: Side | None, measure: Measure, threads: int | None, progress: Progress | None
 ) -> NDArray[np.float64]:
-    n, threads, report = len(check_corpus(a)), thread_count(threads), progress or silent
-    shape: tuple[int, ...] = (n * (n - 1) // 2,) if b is None else (n, len(b))
+    n, threads, report = len(a.starts) - 1, thread_count(threads), progress or silent
+    m = None if b is None else len(b.starts) - 1
+    shape: tuple[int, ...] = (n * (n - 1) // 2,) if m is None else (n, m)
     total, done = math.prod(shape), 0
     shape += (len(PAPER_METRICS),) * measure.apart
     check_memory(f"comparing {total:,} pairs", 8 * math.prod(shape))
     out = np.empty(shape)
     row = np.arange(n, dtype=np.int64)
-    offsets = row * (2 * n - row - 3) // 2 - 1 if b is None else row * len(b)
-    for tile in tiles(n, None if b is None else len(b)):
+    offsets = row * (2 * n - row - 3) // 2 - 1 if m is None else row * m
+    for tile in tiles(n, m):
         run_tile(
             tile,
-            a._arrays,
-            (a if b is None else b)._arrays,
+            a,
+            a if b is None else b,
             measure,
             out,
             offsets[tile.rows.start : tile.rows.stop] + tile.columns.start,

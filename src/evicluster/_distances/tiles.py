@@ -11,8 +11,11 @@ from .._corpus import Arrays
 from .._engine import Job
 from .._machine import simd_level
 from .measure import Measure
+from .vectors import Vectors
 
 SIDE = 4096
+
+Side = Arrays | Vectors
 
 
 class Tile(NamedTuple):
@@ -41,8 +44,8 @@ def _parts(size: int) -> list[range]:
 
 def run_tile(
     tile: Tile,
-    a: Arrays,
-    b: Arrays,
+    a: Side,
+    b: Side,
     measure: Measure,
     out: NDArray[np.float64],
     offsets: NDArray[np.int64],

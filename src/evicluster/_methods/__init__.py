@@ -10,9 +10,15 @@ from .._clustering.tree import rule_of_thumb
 from .._text.representations import count_terms
 from .base import Documents, Method
 from .baselines import KMeans, TfidfTree
+from .evidence import Evidence
 from .paper import Paper
 
-METHODS: dict[str, Any] = {"paper": Paper, "kmeans": KMeans, "tfidf": TfidfTree}
+METHODS: dict[str, Any] = {
+    "evidence": Evidence,
+    "paper": Paper,
+    "kmeans": KMeans,
+    "tfidf": TfidfTree,
+}
 
 
 def _cover(method: Method, documents: Documents) -> int:

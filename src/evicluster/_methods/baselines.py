@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .._arguments import Progress, integer, one_of
+from .._arguments import integer, one_of
 from .._clustering.kmeans import MEASURES, kmeans
 from .._clustering.tree import LINKAGES, Labels, build_tree, rule_of_thumb
 from .._text.representations import REPRESENTATIONS, Release, count_terms, tfidf
-from .base import Documents, PlainTree
+from .base import Documents, PlainTree, Skeleton
 
 
 @dataclass(frozen=True)
@@ -41,23 +41,23 @@ class KMeans(OnTerms):
     def memory(self, n: int) -> int:
         return 5000 * n
 
-    def fit(self, documents: Documents) -> KMeansFit:
-        return KMeansFit(self, self.rows(documents), documents.progress)
+    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> KMeansFit:
+        return KMeansFit(self, documents)
 
 
 @dataclass
 class KMeansFit:
     options: KMeans
-    rows: sparse.csr_array
-    progress: Progress
-    tree: None = None
+    documents: Documents
+    skeleton: None = None
 
     def cut(self, k: int) -> Labels:
-        options = self.options
-        return kmeans(self.rows, k, options.measure, options.restarts, options.seed, self.progress)
+        options, progress = self.options, self.documents.progress
+        rows = options.rows(self.documents)
+        return kmeans(rows, k, options.measure, options.restarts, options.seed, progress)
 
-    def choose_k(self) -> int:
-        return rule_of_thumb(self.rows.shape[0])
+    def rank_k(self) -> dict[int, float]:
+        return {rule_of_thumb(len(self.documents)): 1.0}
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,9 @@ class TfidfTree(OnTerms):
     def memory(self, n: int) -> int:
         return 4 * n * n
 
-    def fit(self, documents: Documents) -> PlainTree:
+    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> PlainTree:
+        if skeleton:
+            return PlainTree(skeleton)
         rows, n = self.rows(documents), len(documents)
         distances, at = np.empty(n * (n - 1) // 2), 0
         for first in range(0, n, 256):
@@ -80,4 +82,4 @@ class TfidfTree(OnTerms):
             distances[at : at + len(later)] = np.sqrt(np.maximum(2 - 2 * later, 0))
             at += len(later)
             documents.progress("Comparing", at, len(distances))
-        return PlainTree(build_tree(distances, n, self.linkage, documents.progress))
+        return PlainTree(Skeleton.whole(build_tree(distances, n, self.linkage, documents.progress)))

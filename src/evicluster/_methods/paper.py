@@ -7,7 +7,7 @@ from .._arguments import one_of
 from .._clustering.tree import LINKAGES, build_tree
 from .._distances.measure import DEFAULT_ALIGNMENT, Weights, weighted_mean
 from .._distances.pairwise import compute
-from .base import Documents, PlainTree
+from .base import Documents, PlainTree, Skeleton
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,12 @@ class Paper:
     def memory(self, n: int) -> int:
         return 4 * n * n
 
-    def fit(self, documents: Documents) -> PlainTree:
+    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> PlainTree:
+        if skeleton:
+            return PlainTree(skeleton)
         measure = weighted_mean(self.weights, self.alignment)
-        distances = compute(documents.corpus, None, measure, documents.threads, documents.progress)
-        return PlainTree(build_tree(distances, len(documents), self.linkage, documents.progress))
+        distances = compute(
+            documents.corpus._arrays, None, measure, documents.threads, documents.progress
+        )
+        tree = build_tree(distances, len(documents), self.linkage, documents.progress)
+        return PlainTree(Skeleton.whole(tree))

@@ -65,7 +65,9 @@ def encode(
             check_length(f"record {record.id!r}", len(annotation[0]))
             yield annotation
 
-    return build_corpus(unpacked(), split_key)
+    corpus = build_corpus(unpacked(), split_key)
+    corpus._headings = [(*record.mesh, *record.substances) for record in documents]
+    return corpus
 
 
 def _key(record: Record) -> bytes:

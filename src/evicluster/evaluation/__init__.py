@@ -13,6 +13,7 @@ from ._experiments import (
 from ._manual import score_sheets, write_sheet
 from ._published import beside_published
 from ._retrieved import bm25_searches, map_searches, read_searches
+from ._rouge import quotes
 from ._scores import adjusted_rand, bcubed, entropy, rand_index
 from ._table import Table, render
 from ._tasks import Task, load_ebmsum, tasks_from_records
@@ -36,6 +37,7 @@ __all__ = [
     "load_ebmsum",
     "map_searches",
     "publication_types",
+    "quotes",
     "rand_index",
     "read_searches",
     "render",

@@ -1,7 +1,8 @@
 """Runs methods over tasks, and scores them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from scipy import stats
 
 from .._arguments import Progress, integer, one_of, silent
 from .._clustering.documents import content_order
+from .._clustering.membership import Centres
 from .._errors import InputError
 from .._methods import K_RULES, make_method
 from .._methods.base import Documents
 from .._records import Record
+from .._text.embeddings import Embeddings, embeddings_of
 from .._text.encode import encode
 from .._text.model import ModelName
 from .._text.representations import represent
@@ -25,21 +28,34 @@ RANDOM_DRAWS = 10
 
 
 class Setting:
-    """A built-in method with the options of `ec.cluster`, or "random" for the baseline.
+    """A built-in method with its options, or "random" for the baseline.
 
     `k` is "gold", a number, "thumb", "cover", or None to let the method choose.
     """
 
-    def __init__(self, method: str, *, k: int | str | None = "gold", **options: Any) -> None:
+    def __init__(
+        self,
+        method: str,
+        *,
+        k: int | str | None = "gold",
+        overlap: bool = False,
+        embeddings: Embeddings = None,
+        **options: Any,
+    ) -> None:
         if isinstance(k, str):
             one_of("k", k, ["gold", *K_RULES])
         elif k is not None:
             integer("k", k)
         self._random, self._k = method == "random", k
+        if embeddings is not None and (
+            method != "evidence" or not isinstance(embeddings, str | PathLike)
+        ):
+            raise ValueError("embeddings must name a model, and need the method 'evidence'")
+        self._overlap, self._embeddings = overlap, embeddings
         self._method = make_method("kmeans" if self._random else method, options)
 
     def __repr__(self) -> str:
-        return f"Setting({'random ' * self._random}{self._method}, k={self._k!r})"
+        return f"Setting({vars(self)})"
 
 
 @dataclass(frozen=True)
@@ -80,6 +96,7 @@ class Benchmark:
             Documents(self._records[p], corpus[p], self.threads) for p in self._parts
         ]
         self._scores: dict[str, Scores] = {}
+        self._vectors: dict[str, Any] = {}
 
     def score(self, method: Setting | Function) -> Scores:
         """Score a `Setting`, or your own function of (records, k) that returns the labels."""
@@ -112,9 +129,21 @@ class Benchmark:
         if method._random:
             rng, equal = np.random.default_rng(number), np.arange(len(documents)) % (k or task.k)
             return [rng.permutation(equal).tolist() for _ in range(RANDOM_DRAWS)]
+        if method._embeddings is not None:
+            documents = replace(
+                documents, embeddings=self._embedded(method._embeddings)[self._parts[number]]
+            )
         fit = method._method.fit(documents)
-        found = fit.cut(min(k or fit.choose_k(), len(documents)))
-        return [found[np.argsort(self._orders[number])].tolist()]
+        found = fit.cut(min(k or next(iter(fit.rank_k())), len(documents)))
+        further = Centres(documents.rows, found).members(True).further if method._overlap else {}
+        return [[[found[d], *further.get(d, ())] for d in np.argsort(self._orders[number])]]
+
+    def _embedded(self, model: Any) -> Any:
+        if model not in self._vectors:
+            self._vectors[model] = embeddings_of(
+                self._records, model, self.threads, True, self.progress
+            )
+        return self._vectors[model]
 
     def _prepare_bags(self, method: Any) -> None:
         """For all tasks at once, so that a UMLS release is not read once for each."""

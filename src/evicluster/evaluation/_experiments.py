@@ -7,8 +7,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import pdist
 
+from .._arguments import silent
 from .._clustering.kmeans import MEASURES
+from .._clustering.tree import build_tree, plain_cut
 from .._distances.measure import PAPER_METRICS
 from .._records import Record
 from .._selection import PAPER_TYPES
@@ -42,12 +45,27 @@ def standard_methods(benchmark: Benchmark) -> dict[str, Setting | Function]:
     }
 
 
-def compare(benchmark: Benchmark, methods: Methods | None = None) -> Table:
-    """The main comparison: the standard methods, the usual tools, and your `methods`."""
-    usual = {
+def compare(
+    benchmark: Benchmark, methods: Methods | None = None, *, embeddings: str | None = None
+) -> Table:
+    """The main comparison: the papers' methods, the usual tools, ours, and your `methods`."""
+    usual: dict[str, Setting | Function] = {
         "K-means, TF-IDF of text": Setting("kmeans"),
         "Ward, TF-IDF of text": Setting("tfidf", linkage="ward"),
+        "evidence": Setting("evidence"),
+        "evidence, k chosen": Setting("evidence", k=None),
+        "evidence, with overlap": Setting("evidence", overlap=True),
     }
+    if embeddings:
+        vector_of = dict(zip(benchmark._records, benchmark._embedded(embeddings), strict=True))
+
+        def ward(records: list[Record], k: int) -> list[int]:
+            rows = np.array([vector_of[r] / np.linalg.norm(vector_of[r]) for r in records])
+            tree = build_tree(pdist(rows), len(rows), "ward", silent)
+            return list(plain_cut(tree, k))
+
+        usual["Ward, embeddings"] = ward
+        usual["evidence, with embeddings"] = Setting("evidence", embeddings=embeddings)
     rows = []
     for name, method in {**standard_methods(benchmark), **usual, **(methods or {})}.items():
         s = benchmark.score(method)

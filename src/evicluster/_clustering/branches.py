@@ -1,0 +1,39 @@
+"""The size-aware cut: k branches that are large enough to be more than outliers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .tree import Labels, Tree
+
+
+class Branches:
+    """A tree with its leaves laid out in a row, so that each node covers one stretch of it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.n = n = len(tree) + 1
+        self.children = tree[:, :2].astype(np.intp)
+        self.sizes = np.concatenate([np.ones(n), tree[:, 3]]).astype(np.intp)
+        starts, sizes = [0] * (2 * n - 1), self.sizes.tolist()
+        for merge, (left, right) in reversed(list(enumerate(self.children.tolist()))):
+            starts[left] = starts[n + merge]
+            starts[right] = starts[left] + sizes[left]
+        self.starts: NDArray[np.intp] = np.array(starts)
+
+    def cut(self, k: int) -> Labels:
+        """Undo the last k - 1 merges of two large sides. Twigs above those are labelled -1.
+
+        Large means the root of the mean cluster's size, or as near that as the tree allows.
+        """
+        if k == 1:
+            return np.zeros(self.n, np.intp)
+        smaller = self.sizes[self.children].min(axis=1)
+        large = min(int((self.n / k) ** 0.5), np.sort(smaller)[-(k - 1)])
+        splits = self.children[smaller >= large][-(k - 1) :]
+        gaps = np.sort(self.starts[splits[:, 1]])
+        begins = self.starts[splits.ravel()]
+        ends = begins + self.sizes[splits.ravel()]
+        whole = np.searchsorted(gaps, begins, "right") == np.searchsorted(gaps, ends)
+        in_a_row = np.full(self.n, -1)
+        for label, (begin, end) in enumerate(zip(begins[whole], ends[whole], strict=True)):
+            in_a_row[begin:end] = label
+        return in_a_row[self.starts[: self.n]]

@@ -1,0 +1,1 @@
+"""What a cluster is about: its label, its studies and its quoted conclusions."""

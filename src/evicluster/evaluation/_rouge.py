@@ -1,0 +1,62 @@
+"""Quoted conclusions against the corpus's answer texts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .._clustering.membership import Centres
+from .._descriptions.quotes import QUOTES, choose_quotes, sentences_of
+from .._distances.vectors import WORD
+from ._benchmark import Benchmark, bootstrap_interval
+from ._table import Table
+
+
+def rouge(summary: str, answer: str) -> tuple[float, float, float]:
+    """ROUGE-1, ROUGE-2 and ROUGE-L as F1, on lower-cased words, without stemming."""
+    a, b = WORD.findall(summary.lower()), WORD.findall(answer.lower())
+    line = [0] * (len(b) + 1)
+    for word in a:
+        above, line = line, [0]
+        for j, other in enumerate(b):
+            line.append(above[j] + 1 if word == other else max(above[j + 1], line[j]))
+    words = (Counter(a) & Counter(b)).total()
+    pairs = (Counter(pairwise(a)) & Counter(pairwise(b))).total()
+    size = len(a) + len(b)
+    return 2 * words / max(size, 1), 2 * pairs / max(size - 2, 1), 2 * line[-1] / max(size, 1)
+
+
+def quotes(benchmark: Benchmark) -> Table:
+    """Each gold group's quotes against its answer, beside first and last sentences."""
+    found: dict[tuple[int, str], list[Sequence[float]]] = {}
+    for task, documents, order in zip(
+        benchmark.tasks, benchmark._documents, benchmark._orders, strict=True
+    ):
+        records, corpus = documents.records, documents.corpus
+        for group, answer in zip(task.groups, task.answers, strict=False):
+            members = np.sort(np.argsort(order)[list(group)])
+            own = Centres(documents.rows[members], np.zeros(len(members), np.intp)).members(False)
+            sources = members[np.argsort(-own.similarity, kind="stable")].tolist()
+            abstracts = [s for d in sources if (s := list(sentences_of(records[d], corpus, d)))]
+            picks = {
+                "first sentence": [sentences[0].text for sentences in abstracts],
+                "last sentence": [sentences[-1].text for sentences in abstracts],
+            }
+            for name, question in (("ours", ""), ("ours, given the question", task.question)):
+                picks[name] = [q.text for q in choose_quotes(records, corpus, sources, question)]
+            for size in (1, QUOTES) if abstracts else ():
+                for name, texts in picks.items():
+                    found.setdefault((size, name), []).append(rouge(" ".join(texts[:size]), answer))
+    rows = [
+        [name, size, *np.mean(scores, axis=0).tolist(), bootstrap_interval([s[2] for s in scores])]
+        for (size, name), scores in found.items()
+    ]
+    columns = ["quotes", "at most", "ROUGE-1", "ROUGE-2", "ROUGE-L", "95% interval"]
+    answers = len(next(iter(found.values()), ()))
+    note = (
+        f"F1 over {answers:,} answers that cite an abstract."
+        if rows
+        else "Not run: no answer texts."
+    )
+    return Table("Quoted conclusions", columns, rows, note)
