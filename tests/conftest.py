@@ -3,12 +3,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from eutils import FakePubMed
 from hypothesis import HealthCheck, settings
 
 import evicluster as ec
 from evicluster import _engine
 from evicluster._cli import main
 from evicluster._machine import INSTRUCTION_SETS
+from evicluster._pubmed import client
 from evicluster._text.model import require_model
 
 settings.register_profile(
@@ -33,6 +35,8 @@ def own_cache(model_folder, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("EVICLUSTER_MODEL", str(model_folder))
         patch.setenv("EVICLUSTER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("EVICLUSTER_EUTILS_URL", "unset:")  # no test may reach NCBI
+        patch.delenv("NCBI_API_KEY", raising=False)
         yield
 
 
@@ -76,6 +80,16 @@ def run(monkeypatch, capsys):
         return stop.value.code, *capsys.readouterr()
 
     return command
+
+
+@pytest.fixture
+def pubmed(monkeypatch, empty_cache):
+    """A loopback PubMed. The client waits for nothing, unless a test puts its pauses back."""
+    for name in ("PAUSE", "PAUSE_WITH_KEY", "FIRST_WAIT"):
+        monkeypatch.setattr(client, name, 0)
+    with FakePubMed() as server:
+        monkeypatch.setenv("EVICLUSTER_EUTILS_URL", server.url)
+        yield server
 
 
 @pytest.fixture

@@ -11,11 +11,15 @@ from ._errors import (
     InputError,
     MemoryLimitError,
     ModelError,
+    ServiceError,
 )
 from ._files.read import read
 from ._pipeline import cluster
+from ._pubmed.fetch import fetch, fill_abstracts
+from ._pubmed.search import SearchResult, search
 from ._records import Record
 from ._result import Clustering
+from ._selection import filter_types
 from ._text.encode import encode
 
 __version__ = "0.1.0"
@@ -32,10 +36,16 @@ __all__ = [
     "MemoryLimitError",
     "ModelError",
     "Record",
+    "SearchResult",
+    "ServiceError",
     "cdist",
     "cluster",
     "encode",
+    "fetch",
+    "fill_abstracts",
+    "filter_types",
     "pairwise_metrics",
     "pdist",
     "read",
+    "search",
 ]

@@ -15,6 +15,10 @@ class ModelError(EviclusterError):
     """A language model is missing or unsuitable."""
 
 
+class ServiceError(EviclusterError):
+    """PubMed, or a Dask cluster, failed."""
+
+
 class MemoryLimitError(EviclusterError):
     """A job would not fit in memory."""
 

@@ -12,6 +12,7 @@ from ._machine import thread_count
 from ._methods import make_method
 from ._methods.base import EMBEDDING_WEIGHT, Documents
 from ._model import Model
+from ._pubmed.search import SearchResult
 from ._records import Record, as_records
 from ._result import Clustering, check_cut
 from ._text.embeddings import Embeddings, embeddings_of
@@ -80,6 +81,7 @@ def cluster(
         skipped=skipped,
         similarity=np.zeros(len(items)),
         weak=np.zeros(len(items), bool),
+        provenance={"searches": [records.report]} if isinstance(records, SearchResult) else {},
         _model=fitted,
     )
     result = uncut.cut(k, distance=distance)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -97,6 +98,18 @@ class Clustering:
         """The similarity of two records, given by id or by position, taken apart."""
         model = self._model
         return explain(model.method, model.documents, self._document(a), self._document(b))
+
+    def _with_left_out(self, left_out: Sequence[tuple[Record, str]]) -> Clustering:
+        """Adds records that never reached the clustering, so that outputs account for them."""
+        more, reasons = len(left_out), enumerate((why for _, why in left_out), len(self.records))
+        return replace(
+            self,
+            records=[*self.records, *(record for record, _ in left_out)],
+            labels=np.pad(self.labels, (0, more), constant_values=-1),
+            skipped=self.skipped | dict(reasons),
+            similarity=np.pad(self.similarity, (0, more)),
+            weak=np.pad(self.weak, (0, more)),
+        )
 
     def _document(self, record: str | int) -> int:
         for document, position in enumerate(self._model.positions.tolist()):

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from .._errors import EviclusterError, EviclusterWarning
-from . import cluster, evaluate, info
+from . import cluster, evaluate, info, inputs, records
 from .terminal import NoticeHandler, notice
 
 app = typer.Typer(
@@ -17,8 +17,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (cluster.cluster, evaluate.evaluate, info.info):
-    app.command()(command)
+for command in (cluster.cluster, records.search, records.convert):
+    app.command(epilog=inputs.DISCLAIMER)(command)
+app.command()(evaluate.evaluate)
+app.command()(info.info)
 
 
 def main() -> None:

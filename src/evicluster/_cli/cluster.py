@@ -1,23 +1,27 @@
 """`evicluster cluster`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from typer import Argument, BadParameter, Option
+from typer import BadParameter, Option
 
 from .. import _pipeline
 from .._clustering.kmeans import MEASURES
 from .._clustering.tree import LINKAGES
 from .._errors import InputError
-from .._files.read import read
 from .._methods import METHODS, make_method
 from .._output.atomic import replacing
 from .._output.results import RESULT_WRITERS
+from .._pubmed.search import DEFAULT_LIMIT, search
+from .._selection import MIN_HITS
 from .._text.representations import REPRESENTATIONS
+from . import inputs
 from .options import Cache, Model, Threads, check_outputs
+from .records import describe_search
 from .summary import show
-from .terminal import progress_display
+from .terminal import notice, progress_display
 
 
 def _choice(names: Any, note: str = "") -> Any:
@@ -25,7 +29,8 @@ def _choice(names: Any, note: str = "") -> Any:
 
 
 def cluster(
-    files: Annotated[list[Path], Argument(help="Files or folders of records.")],
+    files: inputs.Files = None,
+    query: Annotated[str | None, Option(help="Search PubMed, and cluster what it finds.")] = None,
     k: Annotated[
         str | None, Option("-k", help="The number of clusters, or thumb or cover. Default: chosen.")
     ] = None,
@@ -47,21 +52,41 @@ def cluster(
     seed: Annotated[int | None, Option(help="For kmeans. Default: 0.")] = None,
     representation: Annotated[str | None, _choice(REPRESENTATIONS, "For kmeans and tfidf.")] = None,
     umls: Annotated[Path | None, Option(help="The folder of MRCONSO.RRF and MRSTY.RRF.")] = None,
+    columns: inputs.Columns = None,
+    fetch: inputs.Fetch = False,
+    limit: inputs.Limit = None,
+    since: inputs.Since = None,
+    until: inputs.Until = None,
+    types: inputs.Types = None,
+    min_hits: inputs.MinHits = MIN_HITS,
     threads: Threads = None,
     model: Model = None,
     cache: Cache = True,
 ) -> None:
-    """Cluster the records of files."""
+    """Cluster the records of files, or of a PubMed search."""
+    if not files and query is None:
+        raise BadParameter("name a file, or give --query")
+    if query is None and any((limit, since, until)):
+        raise BadParameter("--limit, --since and --until go with --query")
     options: dict[str, Any] = {"linkage": linkage, "representation": representation, "umls": umls}
     options |= {"measure": measure, "restarts": restarts, "seed": seed}
     make_method(method, options)
     if k is not None and not (k in ("thumb", "cover") or (k.isdecimal() and int(k))):
         raise BadParameter(f"{k!r} is not a positive number, thumb or cover", param_hint="-k")
-    check_outputs(output or [], RESULT_WRITERS, files)
+    check_outputs(output or [], RESULT_WRITERS, files or [])
     with progress_display() as progress:
-        records = read(*files, keep_xml=representation == "xml")
+        shared: dict[str, Any] = {"min_hits": min_hits, "cache": cache, "progress": progress}
+        shared["keep_xml"] = representation == "xml"
+        gathered = inputs.gather(files or [], columns, fetch=fetch, types=types, **shared)
+        if query is not None:
+            wanted = inputs.parse_types(types or "paper")
+            found = search(
+                query, limit or DEFAULT_LIMIT, since=since, until=until, types=wanted, **shared
+            )
+            notice(describe_search(found.report))
+            gathered = inputs.with_search(gathered, found)
         result = _pipeline.cluster(
-            records,
+            gathered.records,
             int(k) if k and k.isdecimal() else k,
             method=method,
             distance=distance,
@@ -75,6 +100,7 @@ def cluster(
             progress=progress,
             **options,
         )
+    result = replace(result, provenance=gathered.provenance)._with_left_out(gathered.left_out)
     for path in output or []:
         with replacing(path) as file:
             RESULT_WRITERS[path.suffix.lower()](result, file)

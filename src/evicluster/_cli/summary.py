@@ -13,7 +13,7 @@ MAX_NAMED = 10
 
 
 def show(result: Clustering) -> None:
-    titles = {record.id: record.title for record in result.records}
+    titles = {record.id: record.title for record in reversed(result.records)}
     table = Table("Cluster", "Records", "About", box=box.HORIZONTALS, show_lines=True)
     for cluster in result.clusters[:MAX_SHOWN]:
         table.add_row(

@@ -2,6 +2,8 @@
 
 from lxml.etree import _Element
 
+from .fields import tidy
+
 # Written between the children of these MathML elements.
 MATH_OPERATORS = {"msup": "^", "mfrac": "/", "msubsup": "^", "mroot": " root "}
 BLOCKS = {"p", "br", "list-item", "listitem", "dispformula", "title"}
@@ -10,7 +12,7 @@ BLOCKS = {"p", "br", "list-item", "listitem", "dispformula", "title"}
 def text_of(element: _Element | None) -> str:
     if element is None:
         return ""
-    return " ".join((_flatten(element) if len(element) else element.text or "").split())
+    return tidy(_flatten(element) if len(element) else element.text)
 
 
 def _flatten(element: _Element) -> str:

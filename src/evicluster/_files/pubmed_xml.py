@@ -1,6 +1,5 @@
 """PubMed XML, streamed: each record's tree is dropped once it is read."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import IO, Any
@@ -10,14 +9,13 @@ from lxml.etree import _Element
 
 from .._errors import InputError, warn
 from .._records import Record
+from .fields import MAX_RECORD_SIZE, TOO_LARGE, year_in
 from .markup import text_of
 
-MAX_RECORD_BYTES = 16_000_000
 CHUNK = 1 << 16
 ROOTS = {"pubmedarticleset", "pubmedbookarticleset", "bookdocumentset", "medlinecitationset"}
 ARTICLES = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "BookDocument")
 DELETIONS = ("DeleteCitation", "DeleteDocument")
-YEAR = re.compile(r"\b(?:1[5-9]|2[01])\d\d\b")
 
 
 def read_pubmed_xml(stream: IO[bytes], name: str, keep_xml: bool = False) -> list[Record]:
@@ -68,15 +66,18 @@ def _elements(stream: IO[bytes], name: str) -> Iterator[_Element]:
                 element.clear()
                 while parent is not None and element.getprevious() is not None:
                     del parent[0]
-            if pending > MAX_RECORD_BYTES:
-                raise InputError(
-                    f"{name}, after line {line}: no PubMed record ends within the limit of "
-                    f"{MAX_RECORD_BYTES // 10**6} MB"
-                )
+            if pending > MAX_RECORD_SIZE:
+                raise InputError(f"{name}, after line {line}: {TOO_LARGE}")
             chunk = stream.read(CHUNK)
         root = parser.close()
+    except EOFError as error:
+        raise InputError(f"{name}, after line {line}: the file is incomplete") from error
     except etree.XMLSyntaxError as error:
-        cause = "not valid XML" if chunk else "the file is incomplete; it stops inside an element"
+        cause = (
+            "malformed XML, or past the limits on nesting and entities"
+            if chunk
+            else "the file is incomplete"
+        )
         raise InputError(f"{name}, line {error.lineno}: {cause} ({error.msg})") from error
     if root.tag.lower() not in {*ROOTS, *map(str.lower, ARTICLES)}:
         raise InputError(
@@ -119,7 +120,7 @@ def _record(article: _Element, name: str, keep_xml: bool) -> tuple[Record, int]:
     if not pmid:
         raise InputError(f"{name}, line {article.sourceline}: a record has no PMID")
     version = attribute(find("PMID")[0], "Version")
-    year = YEAR.search(first("Article/Journal/JournalIssue/PubDate/*", "Book/PubDate/*"))
+    year = year_in(first("Article/Journal/JournalIssue/PubDate/*", "Book/PubDate/*"))
     authors = [
         ", ".join(map(text_of, find("LastName|ForeName|CollectiveName", author)))
         for author in find("Article/AuthorList/Author|AuthorList/Author")
@@ -138,7 +139,7 @@ def _record(article: _Element, name: str, keep_xml: bool) -> tuple[Record, int]:
         mesh=texts("MeshHeadingList/MeshHeading/DescriptorName"),
         substances=texts("ChemicalList/Chemical/NameOfSubstance"),
         publication_types=texts("Article/PublicationTypeList/PublicationType|PublicationType"),
-        year=int(year[0]) if year else None,
+        year=year,
         doi=first(
             "../PubmedData/ArticleIdList/ArticleId[@IdType='doi']",
             "Article/ELocationID[@EIdType='doi']|ArticleIdList/ArticleId[@IdType='doi']",

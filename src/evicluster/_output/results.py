@@ -1,13 +1,14 @@
-"""A clustering as JSON or CSV."""
+"""A clustering as JSON, CSV or RIS."""
 
 import json
+import re
 from dataclasses import asdict
 from typing import IO, Any
 
 from .._descriptions.clusters import Cluster
 from .._descriptions.study_types import is_retracted, study_type
 from .._result import Clustering
-from .spreadsheet import write_rows
+from .records import flat_record, ris_entry, write_table
 
 FORMAT = 1
 
@@ -54,25 +55,31 @@ def flat_rows(result: Clustering) -> list[dict[str, Any]]:
     for position, record in enumerate(result.records):
         entry = document_entry(result, position)
         label = result.clusters[entry["cluster"]].label if entry["cluster"] >= 0 else ""
+        entry["also_in"] = "; ".join(str(more["cluster"]) for more in entry["also_in"])
+        ours = {"id": record.id, "cluster": entry["cluster"], "label": label} | entry
+        ours["skipped"] = result.skipped.get(position, "")
+        given = flat_record(record).items()
         rows.append(
-            {"id": record.id, "cluster": entry["cluster"], "label": label}
-            | entry
-            | {
-                "also_in": "; ".join(str(more["cluster"]) for more in entry["also_in"]),
-                "skipped": result.skipped.get(position, ""),
-                "pmid": record.pmid,
-                "doi": record.doi,
-                "journal": record.journal,
-                "authors": "; ".join(record.authors),
-                "abstract": record.abstract,
-            }
+            ours
+            | {f"{k} (as given)" if k in ours and k in record.extra else k: v for k, v in given}
         )
     return rows
 
 
 def write_csv(result: Clustering, file: IO[str]) -> None:
-    rows = flat_rows(result)
-    write_rows(file, [list(rows[0]), *(list(row.values()) for row in rows)])
+    write_table(flat_rows(result), file)
 
 
-RESULT_WRITERS = {".json": write_json, ".csv": write_csv}
+def write_ris(result: Clustering, file: IO[str]) -> None:
+    for position, record in enumerate(result.records):
+        own = [result.labels[position], *result.memberships.get(position, ())]
+        keywords = [cluster_keyword(result.clusters[c]) for c in own if c >= 0]
+        file.write(ris_entry(record, keywords or ["evicluster: skipped"]))
+
+
+def cluster_keyword(cluster: Cluster) -> str:
+    """Without commas and semicolons, at which some programs split keywords."""
+    return f"evicluster {cluster.id}: {re.sub('[,;]', ' /', cluster.label)}"
+
+
+RESULT_WRITERS = {".json": write_json, ".csv": write_csv, ".ris": write_ris}

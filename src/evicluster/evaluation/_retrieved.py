@@ -10,7 +10,7 @@ import numpy as np
 from .._arguments import integer
 from .._distances.pairwise import cdist
 from .._errors import InputError, warn
-from .._files.read import read
+from .._files.read import REPORT_SUFFIX, read
 from .._records import Record
 from .._selection import filter_types
 from .._text.clean import document_text
@@ -27,7 +27,7 @@ def read_searches(folder: str | os.PathLike[str], tasks: Sequence[Task]) -> dict
     """Saved results, in one file per question named by its id. An empty file means no hits."""
     searches: dict[str, list[Record]] = {}
     known = {task.id for task in tasks}
-    for path in sorted(Path(folder).iterdir()):
+    for path in sorted(p for p in Path(folder).iterdir() if not p.name.endswith(REPORT_SUFFIX)):
         question = path.name.partition(".")[0]
         if question in searches:
             raise InputError(f"{folder} holds several files for question {question}")

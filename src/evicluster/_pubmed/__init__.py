@@ -1,0 +1,1 @@
+"""PubMed to records, through NCBI's E-utilities."""
