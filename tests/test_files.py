@@ -209,6 +209,13 @@ def test_versions_deletions_and_formulas(read):
     assert rows(found) == [("1", "New 1/(10^5)", "")]
 
 
+@pytest.mark.parametrize("mark", ["  – ", "\xa0\xa0-\xa0", " \xa0— "])
+def test_ris_tags_that_went_through_a_word_processor(read, mark):
+    ris = "TY  - JOUR\nID  - 1\nTI  - One\nAB  - Text.\nER  - \n"
+    for content in (ris.replace("  - ", mark), ris.replace("AB  - ", f"AB{mark}")):
+        assert rows(read(content)) == [("1", "One", "Text.")]
+
+
 def test_named_columns(read):
     columns = {"abstract": "BODY", "id": "name"}
     assert rows(read("name,body\na,b\n", columns=columns)) == [("a", "", "b")]

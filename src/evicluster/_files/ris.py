@@ -8,7 +8,8 @@ from .._records import Record
 from .fields import doi_in, make_record, pmid_in, year_in
 from .tagged import Tags, tagged_lines
 
-START = re.compile(r"^\ufeff?TY( {1,2})-(?: |$)", re.MULTILINE)
+SPACE, DASH = "[ \xa0]", "[-–—]"  # as word processors and web pages leave them
+START = re.compile(rf"^\ufeff?TY({SPACE}{{1,2}}){DASH}(?:{SPACE}|$)", re.MULTILINE)
 # RIS has no tags for these, so our own files carry them as notes.
 NOTES = {
     "id": "Record id: ",
@@ -27,8 +28,8 @@ def read_ris(text: str, name: str) -> list[Record]:
 
 def _entries(text: str, name: str) -> Iterator[Tags]:
     # A wrapped line may well begin "MI - ", so one space makes a tag only where TY has just one.
-    loose = any(start[1] == " " for start in START.finditer(text))
-    pattern = re.compile(rf"([A-Z][A-Z0-9]) {{{1 if loose else 2},2}}-")
+    loose = any(len(start[1]) == 1 for start in START.finditer(text))
+    pattern = re.compile(rf"([A-Z][A-Z0-9]){SPACE}{{{1 if loose else 2},2}}{DASH}")
     current, latest, stray, unclosed = None, "", 0, []
     for number, tag, value in tagged_lines(text, pattern):
         if tag == "TY":
