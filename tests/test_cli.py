@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evicluster._output.atomic import replacing
+from evicluster._atomic import replacing
 
 
 def test_cluster_writes_json_and_csv(run, example_file, tmp_path):

@@ -14,7 +14,6 @@ from threadpoolctl import threadpool_limits
 
 import evicluster as ec
 from evicluster import _engine, _machine
-from evicluster._distances import pairwise
 
 CORPUS = ec.Corpus.from_tokens(random_documents(200))
 
@@ -90,7 +89,7 @@ def test_limits():
 
 
 def test_a_job_too_large_is_refused_with_its_estimate(monkeypatch):
-    monkeypatch.setattr(pairwise, "available_memory", lambda: 10**9)
+    monkeypatch.setattr(_machine, "available_memory", lambda: 10**9)
     with pytest.raises(ec.MemoryLimitError, match=r"40\.4 GB.*1\.0 GB is available"):
         ec.pdist(ec.Corpus.from_tokens([[]] * 100_000))
 

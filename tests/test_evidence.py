@@ -11,8 +11,10 @@ from scipy.spatial.distance import squareform
 import evicluster as ec
 from evicluster import evaluation as ev
 from evicluster._clustering.branches import Branches
-from evicluster._distances import measure, pairwise, tiles, vectors
-from evicluster._methods import evidence
+from evicluster._distances import measure, tiles, vectors
+from evicluster._distances.pairs import Pairs, compute
+from evicluster._methods import base
+from evicluster._work import Work
 from evicluster.evaluation._rouge import rouge
 
 STRANGER = ec.Record("stranger", "Volcanic basalt", "Magma cools into columns beneath glaciers.")
@@ -49,10 +51,10 @@ def test_the_engines_cosine(example, instruction_set, monkeypatch):
     cosines = (rows @ rows.T).toarray()
     usual = (cosines.sum(axis=1) - 1) / 39
     wanted = squareform(1 - cosines + 0.75 * (usual + usual[:, None]), checks=False)
-    found = pairwise.compute(vectors.centred(rows), None, measure.VECTOR_COSINE, 1, None)
+    found = compute(Pairs(vectors.centred(rows), None, measure.VECTOR_COSINE), Work(1))
     np.testing.assert_allclose(found, np.maximum(wanted, 0), atol=1e-7)
     monkeypatch.setattr(tiles, "SIDE", 7)
-    tiled = pairwise.compute(vectors.centred(rows), None, measure.VECTOR_COSINE, 2, None)
+    tiled = compute(Pairs(vectors.centred(rows), None, measure.VECTOR_COSINE), Work(2))
     assert np.array_equal(found, tiled)
 
 
@@ -65,7 +67,7 @@ def test_outliers_do_not_use_up_clusters():
 
 def test_cutting_again_builds_no_tree(result, example, monkeypatch):
     wanted = ec.cluster(example, k=3)
-    monkeypatch.delattr(evidence, "build_tree")
+    monkeypatch.delattr(base, "build_tree")
     assert np.array_equal(result.cut(3).labels, wanted.labels)
     assert result.cut(3).clusters == wanted.clusters and result.k == 5
 

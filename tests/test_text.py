@@ -11,7 +11,7 @@ import pytest
 import spacy
 
 import evicluster as ec
-from evicluster._text import encode, pipeline, shortcut
+from evicluster._text import encode, pipeline, processes, shortcut
 
 ODD = ["Let's see: y'all are gonna  need 5 mg.\n\n(It ain't so!) Done", "", "...", " a", "β-Cells"]
 
@@ -74,14 +74,14 @@ def test_processes_give_the_same_corpus(example, monkeypatch):
 
 @pytest.mark.parametrize("text", ["word " * 20_001, "a-" * 3000, " " * 500_000, "\ud800"], ids=len)
 def test_text_past_the_limits_is_refused_before_annotation(text, monkeypatch):
-    monkeypatch.delattr(encode, "_run")
+    monkeypatch.delattr(encode, "annotate_batches")
     with pytest.raises(ec.InputError, match="record 'big'"):
         ec.encode([ec.Record("big", abstract=text)])
 
 
 def test_the_cache_is_by_text_and_model(empty_cache, example, model_folder, tmp_path, monkeypatch):
     first = all_tokens(ec.encode(example))
-    monkeypatch.setattr(encode, "_annotate", lambda *_: 1 / 0)
+    monkeypatch.setattr(processes, "_annotate", lambda *_: 1 / 0)
     assert all_tokens(ec.encode(example[::-1])) == first[::-1]
     shutil.copytree(model_folder, tmp_path / "other", copy_function=shutil.copy)
     for options in ({"model": tmp_path / "other"}, {"cache": False}):
@@ -105,7 +105,7 @@ def test_a_damaged_cache_is_rebuilt(empty_cache, example, damage, monkeypatch):
             content[at] ^= 0x55
         file.write_bytes({"garbage": b"x" * 999, "cut": content[:9000], "flipped": content}[damage])
     assert all_tokens(ec.encode(example)) == wanted
-    monkeypatch.setattr(encode, "_annotate", lambda *_: 1 / 0)
+    monkeypatch.setattr(processes, "_annotate", lambda *_: 1 / 0)
     assert all_tokens(ec.encode(example)) == wanted
 
 

@@ -4,7 +4,8 @@ from ._corpus import Corpus
 from ._descriptions.clusters import Cluster
 from ._descriptions.explanation import Explanation
 from ._distances.measure import PAPER_METRICS
-from ._distances.pairwise import cdist, pairwise_metrics, pdist
+from ._distances.neighbors import Neighbors
+from ._distances.pairwise import cdist, neighbors, pairwise_metrics, pdist
 from ._errors import (
     EviclusterError,
     EviclusterWarning,
@@ -35,6 +36,7 @@ __all__ = [
     "InputError",
     "MemoryLimitError",
     "ModelError",
+    "Neighbors",
     "Record",
     "SearchResult",
     "ServiceError",
@@ -44,6 +46,7 @@ __all__ = [
     "fetch",
     "fill_abstracts",
     "filter_types",
+    "neighbors",
     "pairwise_metrics",
     "pdist",
     "read",

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import operator
+import os
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._engine import MAX_TAGS, MAX_WORDS
 from ._errors import InputError
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 Token = tuple[str, str, str, bool]
 Key = TypeVar("Key", bound=Hashable)
@@ -49,7 +54,7 @@ class Arrays(NamedTuple):
 
 
 class Corpus:
-    """Annotated documents, as the engine reads them. Made by `encode` or `Corpus.from_tokens`."""
+    """Annotated documents, as the engine reads them. Made by `encode` or a class method."""
 
     def __init__(
         self,
@@ -77,6 +82,45 @@ class Corpus:
             return keys, bytes(flags), bytes(4 * len(keys))
 
         return build_corpus(map(flatten, docs), tuple)
+
+    @classmethod
+    def from_docs(cls, docs: Iterable[Doc]) -> Corpus:
+        """Build from spaCy `Doc`s that have tags, lemmas and sentences."""
+        from ._text.annotation import corpus_of_docs
+
+        return corpus_of_docs(docs)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        *,
+        words: ArrayLike,
+        lemmas: ArrayLike,
+        tags: ArrayLike,
+        effective: ArrayLike,
+        sentence_starts: ArrayLike,
+        offsets: ArrayLike,
+    ) -> Corpus:
+        """Build from flat arrays with one entry a word. Document d is offsets[d]:offsets[d + 1].
+
+        Ids are any integers. `effective` and `sentence_starts` are booleans.
+        """
+        from ._corpus_arrays import corpus_of_arrays
+
+        return corpus_of_arrays(words, lemmas, tags, effective, sentence_starts, offsets)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file, which `Corpus.load` reads."""
+        from ._corpus_arrays import save_corpus
+
+        save_corpus(self, Path(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, mmap: bool = True) -> Corpus:
+        """Read what `save` wrote. With `mmap`, the arrays stay on disk."""
+        from ._corpus_arrays import load_corpus
+
+        return load_corpus(Path(path), mmap)
 
     def tokens(self, document: int) -> list[list[Token]]:
         """One document, in the form that `from_tokens` takes."""
@@ -126,8 +170,8 @@ def build_corpus(
     if not all(isinstance(text, str) for triple in triples for text in triple):
         raise TypeError("words, lemmas and tags must be strings")
     words, lemmas, tags = ([triple[i] for triple in triples] for i in range(3))
-    strings, (word_ids, lemma_ids) = _number(words, lemmas)
-    tag_names, (tag_ids,) = _number(tags)
+    strings, (word_ids, lemma_ids) = number_strings(words, lemmas)
+    tag_names, (tag_ids,) = number_strings(tags)
     check_tags(len(tag_names))
     key_ids = np.asarray(keys)
     arrays = Arrays(
@@ -155,8 +199,8 @@ def share_ids(a: Corpus, b: Corpus) -> tuple[Corpus, Corpus]:
     """The same two corpora, with equal strings under equal ids."""
     if a._strings is b._strings and a._tags is b._tags:
         return a, b
-    strings, string_ids = _number(a._strings, b._strings)
-    tags, tag_ids = _number(a._tags, b._tags)
+    strings, string_ids = number_strings(a._strings, b._strings)
+    tags, tag_ids = number_strings(a._tags, b._tags)
     check_tags(len(tags))
 
     def renumber(arrays: Arrays, side: int) -> Corpus:
@@ -170,7 +214,15 @@ def share_ids(a: Corpus, b: Corpus) -> tuple[Corpus, Corpus]:
     return renumber(a._arrays, 0), renumber(b._arrays, 1)
 
 
-def _number(*columns: Sequence[str]) -> tuple[list[str], list[NDArray[np.int32]]]:
+def join(a: Corpus, b: Corpus) -> Corpus:
+    a, b = share_ids(a, b)
+    later = b._arrays._replace(starts=b._arrays.starts[1:] + a._arrays.starts[-1])
+    columns: Any = zip(a._arrays, later, strict=True)
+    arrays = Arrays(*map(np.concatenate, columns))
+    return Corpus(arrays, a._strings, a._tags, [*a._headings, *b._headings])
+
+
+def number_strings(*columns: Sequence[str]) -> tuple[list[str], list[NDArray[np.int32]]]:
     table = sorted(set().union(*columns))
     ids = dict(zip(table, count()))
     return table, [np.fromiter(map(ids.__getitem__, c), np.int32, len(c)) for c in columns]

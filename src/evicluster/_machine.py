@@ -8,8 +8,10 @@ import psutil
 
 from . import _engine
 from ._arguments import integer, one_of
+from ._errors import MemoryLimitError
 
 INSTRUCTION_SETS = ("portable", "avx2", "avx512")
+WORKING_MEMORY = 400_000_000  # two sides of a tile, indexed; measured on abstracts
 CGROUP_ROOT = Path("/sys/fs/cgroup")
 OWN_CGROUPS = Path("/proc/self/cgroup")
 
@@ -43,6 +45,15 @@ def available_memory() -> int:
             for folder in (Path(path), *Path(path).parents):
                 room += _cgroup_room(CGROUP_ROOT / controller / folder.relative_to("/"), controller)
     return max(min(room), 0)
+
+
+def check_memory(job: str, size: int) -> None:
+    """Refuse a job whose largest array takes `size` bytes, unless it fits."""
+    if size > 10_000_000 and size + WORKING_MEMORY > (available := available_memory()):
+        raise MemoryLimitError(
+            f"{job} would take about {(size + WORKING_MEMORY) / 1e9:,.1f} GB of memory, "
+            f"and {available / 1e9:,.1f} GB is available"
+        )
 
 
 def _cgroup_room(folder: Path, controller: str) -> list[int]:

@@ -1,23 +1,24 @@
 """`cluster`: every stage in turn."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ._arguments import Progress, non_negative, silent
+from ._arguments import Progress, non_negative
+from ._budget import parse_memory, plan
 from ._clustering.documents import NO_WORDS, content_order, find_repeats
-from ._distances.pairwise import check_memory
-from ._machine import thread_count
 from ._methods import make_method
-from ._methods.base import EMBEDDING_WEIGHT, Documents
-from ._model import Model
+from ._methods.base import EMBEDDING_WEIGHT, Documents, fitted
+from ._model import Model, Settings
 from ._pubmed.search import SearchResult
 from ._records import Record, as_records
-from ._result import Clustering, check_cut
+from ._result import Clustering, check_cut, check_sample
 from ._text.embeddings import Embeddings, embeddings_of
-from ._text.encode import encode
+from ._text.encode import annotated
 from ._text.model import ModelName
+from ._work import Client, working
 
 
 def cluster(
@@ -35,6 +36,8 @@ def cluster(
     model: ModelName = None,
     cache: bool = True,
     progress: Progress | None = None,
+    memory: int | str | None = None,
+    client: Client = None,
     **options: Any,
 ) -> Clustering:
     """Cluster records or plain strings into exactly `k` clusters, and describe them.
@@ -43,8 +46,7 @@ def cluster(
     tree; `weights` and `alignment` for "paper"; `representation` and `umls` for "tfidf" and
     "kmeans"; `measure`, `restarts` and `seed` for "kmeans". docs/clustering.md has the rest.
     """
-    chosen, progress = make_method(method, options), progress or silent
-    thread_count(threads)
+    chosen, budget = make_method(method, options), parse_memory(memory)
     if non_negative("embedding_weight", embedding_weight) > 1:
         raise ValueError("embedding_weight must be from 0 to 1")
     if embeddings is not None and method != "evidence":
@@ -55,35 +57,35 @@ def cluster(
     skipped = find_repeats(items)
     order = np.array(content_order(items, [i for i in range(len(items)) if i not in skipped]), int)
     check_cut(k, distance, len(order))
-    check_memory(f"clustering {len(order):,} documents", chosen.memory(len(order)))
+    leaves = plan(chosen, [items[i] for i in order], budget)
+    check_sample(k, leaves)
 
-    texts = [items[i] for i in order]
-    corpus = encode(texts, model=model, cache=cache, workers=threads, progress=progress)
-    has_words = np.diff(corpus._arrays.starts) > 0
-    skipped |= dict.fromkeys(order[~has_words].tolist(), NO_WORDS)
-    positions, corpus = order[has_words], corpus if has_words.all() else corpus[has_words]
-    check_cut(k, distance, len(positions))
-    vectors = embeddings_of(items, embeddings, threads, cache, progress)
-    documents = Documents(
-        [items[i] for i in positions],
-        corpus,
-        threads,
-        progress,
-        None if vectors is None else vectors[positions],
-        embedding_weight,
-    )
-    fitted = Model(chosen, documents, positions, chosen.fit(documents), overlap, set_aside)
-    uncut = Clustering(
-        records=items,
-        method=method,
-        question=question,
-        labels=np.full(len(items), -1),
-        skipped=skipped,
-        similarity=np.zeros(len(items)),
-        weak=np.zeros(len(items), bool),
-        provenance={"searches": [records.report]} if isinstance(records, SearchResult) else {},
-        _model=fitted,
-    )
-    result = uncut.cut(k, distance=distance)
-    documents.progress = silent
-    return result
+    with working(threads, progress, cache, client) as work:
+        corpus = annotated([items[i] for i in order], model, cache, work)
+        has_words = np.diff(corpus._arrays.starts) > 0
+        skipped |= dict.fromkeys(order[~has_words].tolist(), NO_WORDS)
+        positions, corpus = order[has_words], corpus if has_words.all() else corpus[has_words]
+        check_cut(k, distance, len(positions))
+        vectors = embeddings_of(items, embeddings, threads, cache, work.progress)
+        vectors = None if vectors is None else vectors[positions]
+        documents = Documents(
+            [items[i] for i in positions], corpus, work, vectors, embedding_weight
+        )
+        settings = Settings(overlap, set_aside, _name(model), _name(embeddings))
+        fit = fitted(chosen, documents, leaves)
+        uncut = Clustering(
+            records=items,
+            method=method,
+            question=question,
+            labels=np.full(len(items), -1),
+            skipped=skipped,
+            similarity=np.zeros(len(items)),
+            weak=np.zeros(len(items), bool),
+            provenance={"searches": [records.report]} if isinstance(records, SearchResult) else {},
+            _model=Model(chosen, documents, positions, fit, settings),
+        )
+        return uncut.cut(k, distance=distance)
+
+
+def _name(model: object) -> str | None:
+    return os.fspath(model) if isinstance(model, str | os.PathLike) else None

@@ -52,13 +52,17 @@ def as_dict(record: Record) -> dict[str, Any]:
     return {name: value for name, value in values if value or name in ("id", "title", "abstract")}
 
 
-def as_records(items: Iterable[Record | str]) -> list[Record]:
-    """A plain string becomes an abstract, with its position as its id."""
+def as_records(items: Iterable[Record | str], first: int = 0) -> list[Record]:
+    """A plain string becomes an abstract, with its position, counted from `first`, as its id."""
     if isinstance(items, str | bytes | Record | Mapping):
         raise TypeError(f"expected a list of records or strings, not one {type(items).__name__}")
+    if hasattr(items, "columns"):  # iterating would give the columns' names
+        raise TypeError("expected a list of records or strings, not a table; pass one column")
     records = []
     for position, item in enumerate(items):
         if not isinstance(item, Record | str):
             raise TypeError(f"item {position} is a {type(item).__name__}, not a Record or a string")
-        records.append(item if isinstance(item, Record) else Record(str(position), abstract=item))
+        records.append(
+            item if isinstance(item, Record) else Record(str(first + position), abstract=item)
+        )
     return records

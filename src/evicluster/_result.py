@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import integer, non_negative, one_of
-from ._clustering.membership import Centres
-from ._descriptions.clusters import Cluster, describe
+from ._arguments import Progress, integer, non_negative, one_of
+from ._assignment import assign
+from ._descriptions.clusters import Cluster
 from ._descriptions.explanation import Explanation, explain
-from ._errors import InputError
+from ._errors import InputError, MemoryLimitError
 from ._methods import K_RULES
 from ._model import Model
+from ._placement import with_clusters
 from ._records import Record
+from ._text.embeddings import Embeddings
+from ._text.model import ModelName
+from ._work import working
 
-SET_ASIDE = "set aside as a weak member"
 RUNNERS_UP = 4
 
 
@@ -43,9 +48,13 @@ class Clustering:
     """For each near-duplicate, the position of the fullest record of that study."""
     k_candidates: dict[int, float] = field(default_factory=dict)
     """If the method chose k: its choice, which scores 1, and the runners-up."""
+    added: list[int] = field(default_factory=list)
+    """The positions of the records that the latest `assign` added."""
     provenance: dict[str, Any] = field(default_factory=dict)
     """Where the records came from."""
     _model: Model
+    _found: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))
+    """Each fitted document's cluster, set aside or not."""
 
     @property
     def k(self) -> int:
@@ -64,35 +73,65 @@ class Clustering:
         """The positions of the records in the tree, in rising order."""
         return self._model.tree[1]
 
+    @property
+    def approximate(self) -> bool:
+        """Whether memory allowed a tree of only a sample, to whose clusters the rest were added."""
+        return self._model.sample is not None
+
     def cut(self, k: int | str | None = None, *, distance: float | None = None) -> Clustering:
         """The same tree, cut at another k or at a distance."""
-        model, documents, n = self._model, self._model.documents, len(self.records)
-        check_cut(k, distance, len(documents))
-        found = model.fit.cut(model.resolve_k(k, distance))
-        own, at = Centres(documents.rows, found).members(model.overlap), model.positions
-        aside = own.weak & model.set_aside
-        aside &= np.bincount(found, ~aside)[found] > 0  # no cluster is emptied
-        order = np.lexsort((-own.similarity, found))
-        order = order[~aside[order]]
-        members = np.split(order, np.cumsum(np.bincount(found[order]))[:-1])
-
-        labels, similarity, weak = np.full(n, -1), np.zeros(n), np.zeros(n, bool)
-        labels[at], similarity[at], weak[at] = np.where(aside, -1, found), own.similarity, own.weak
-        skipped = {i: reason for i, reason in self.skipped.items() if reason != SET_ASIDE}
-        skipped |= dict.fromkeys(at[aside].tolist(), SET_ASIDE)
-        copies = zip(at.tolist(), at[documents.originals].tolist(), strict=True)
+        model = self._model
+        check_cut(k, distance, len(model.documents))
+        check_sample(k, model.sample)
         ranking = model.ranking if k is None and distance is None else {}
-        return replace(
-            self,
-            labels=labels,
-            skipped=dict(sorted(skipped.items())),
-            clusters=describe(model.phrases, members, documents.originals, self.question),
-            similarity=similarity,
-            weak=weak,
-            memberships={int(at[d]): more for d, more in own.further.items() if not aside[d]},
-            duplicates={copy: original for copy, original in sorted(copies) if copy != original},
-            k_candidates=dict(list(ranking.items())[: 1 + RUNNERS_UP]),
-        )
+        result = with_clusters(self, model.fit.cut(model.resolve_k(k, distance)))
+        return replace(result, k_candidates=dict(list(ranking.items())[: 1 + RUNNERS_UP]))
+
+    def assign(
+        self,
+        records: Iterable[Record | str],
+        *,
+        embeddings: Embeddings = None,
+        model: ModelName = None,
+        threads: int | None = None,
+        cache: bool = True,
+        progress: Progress | None = None,
+    ) -> Clustering:
+        """A copy with new records after the old ones, each in its nearest cluster. None moves.
+
+        One that fits no cluster is skipped and flagged weak. One that is already here is not added.
+        """
+        with working(threads, progress, cache, None) as work:
+            return assign(self, records, embeddings, model, cache, work)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write everything to one file, which `Clustering.load` and `evicluster assign` read."""
+        from ._output import RESULT_WRITERS, SAVED, write_result
+
+        if Path(path).suffix.lower() in RESULT_WRITERS.keys() - {SAVED}:
+            raise ValueError(f"`write` makes {Path(path).suffix} files; `save` makes {SAVED} files")
+        write_result(self, Path(path), SAVED)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Clustering:
+        """Read what `save` wrote."""
+        from ._output.saved import load_clustering
+
+        return load_clustering(Path(path))
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Write any of the command line's outputs. The extension picks the format."""
+        from ._output import write_result
+
+        write_result(self, Path(path), Path(path).suffix.lower())
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with the CSV output's columns, and one row a record."""
+        import pandas
+
+        from ._output.results import flat_rows
+
+        return pandas.DataFrame(flat_rows(self)).astype({"year": "Int64"})
 
     def explain(self, a: str | int, b: str | int) -> Explanation:
         """The similarity of two records, given by id or by position, taken apart."""
@@ -115,7 +154,14 @@ class Clustering:
         for document, position in enumerate(self._model.positions.tolist()):
             if record in (position, self.records[position].id):
                 return document
-        raise ValueError(f"{record!r} is not the id or position of a record that was compared")
+        raise ValueError(
+            f"{record!r} is not the id or position of a record that the clusters were made of"
+        )
+
+    def _repr_html_(self) -> str:
+        from ._output.report.page import notebook_view
+
+        return notebook_view(self)
 
     def __repr__(self) -> str:
         return f"<Clustering of {len(self.records):,} records into {self.k} by {self.method!r}>"
@@ -132,3 +178,8 @@ def check_cut(k: int | str | None, distance: float | None, documents: int) -> No
             raise ValueError("give k or distance, not both")
     if not documents:
         raise InputError("there are 0 records with words, and so nothing to cluster")
+
+
+def check_sample(k: int | str | None, sample: int | None) -> None:
+    if sample and k and not isinstance(k, str) and k > sample:
+        raise MemoryLimitError(f"memory allows a tree of {sample:,} records, too few for k = {k:,}")

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from .._errors import EviclusterError, EviclusterWarning
-from . import cluster, evaluate, info, inputs, records
+from . import assign, cluster, evaluate, info, inputs, records
 from .terminal import NoticeHandler, notice
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (cluster.cluster, records.search, records.convert):
+for command in (cluster.cluster, assign.assign, records.search, records.convert):
     app.command(epilog=inputs.DISCLAIMER)(command)
 app.command()(evaluate.evaluate)
 app.command()(info.info)

@@ -4,21 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 from typer import BadParameter, Option
 
 from .. import _pipeline
+from .._budget import parse_memory
 from .._clustering.kmeans import MEASURES
 from .._clustering.tree import LINKAGES
-from .._errors import InputError
 from .._methods import METHODS, make_method
-from .._output.atomic import replacing
-from .._output.results import RESULT_WRITERS
+from .._output import RESULT_WRITERS
 from .._pubmed.search import DEFAULT_LIMIT, search
 from .._selection import MIN_HITS
 from .._text.representations import REPRESENTATIONS
 from . import inputs
-from .options import Cache, Model, Threads, check_outputs
+from .options import Cache, Embeddings, Model, Results, Threads, check_outputs, embeddings_from
 from .records import describe_search
 from .summary import show
 from .terminal import notice, progress_display
@@ -34,19 +32,14 @@ def cluster(
     k: Annotated[
         str | None, Option("-k", help="The number of clusters, or thumb or cover. Default: chosen.")
     ] = None,
-    output: Annotated[
-        list[Path] | None,
-        Option("-o", "--output", help=f"{', '.join(RESULT_WRITERS)}. Repeatable."),
-    ] = None,
+    output: Results = None,
     question: Annotated[str, Option(help="The clinical question; it guides the quotes.")] = "",
     method: Annotated[str, _choice(METHODS)] = "evidence",
     linkage: Annotated[str | None, _choice(LINKAGES, "Default: the method's own.")] = None,
     distance: Annotated[float | None, Option(help="Cut the tree at this height.")] = None,
     overlap: Annotated[bool, Option("--overlap", help="List further clusters too.")] = False,
     set_aside: Annotated[bool, Option("--set-aside", help="Leave weak members out.")] = False,
-    embeddings: Annotated[
-        str | None, Option(help="An ONNX model's name or folder, or a .npy file of vectors.")
-    ] = None,
+    embeddings: Embeddings = None,
     measure: Annotated[str | None, _choice(MEASURES, "For kmeans.")] = None,
     restarts: Annotated[int | None, Option(help="For kmeans. Default: 10.")] = None,
     seed: Annotated[int | None, Option(help="For kmeans. Default: 0.")] = None,
@@ -60,6 +53,11 @@ def cluster(
     types: inputs.Types = None,
     min_hits: inputs.MinHits = MIN_HITS,
     threads: Threads = None,
+    memory: Annotated[
+        str | None,
+        Option(help="As in 6GB; past it, the tree has a sample. Default: all available."),
+    ] = None,
+    scheduler: Annotated[str | None, Option(help="A Dask scheduler's address.")] = None,
     model: Model = None,
     cache: Cache = True,
 ) -> None:
@@ -71,6 +69,7 @@ def cluster(
     options: dict[str, Any] = {"linkage": linkage, "representation": representation, "umls": umls}
     options |= {"measure": measure, "restarts": restarts, "seed": seed}
     make_method(method, options)
+    parse_memory(memory)
     if k is not None and not (k in ("thumb", "cover") or (k.isdecimal() and int(k))):
         raise BadParameter(f"{k!r} is not a positive number, thumb or cover", param_hint="-k")
     check_outputs(output or [], RESULT_WRITERS, files or [])
@@ -93,8 +92,10 @@ def cluster(
             question=question,
             overlap=overlap,
             set_aside=set_aside,
-            embeddings=_vectors(embeddings) if str(embeddings).endswith(".npy") else embeddings,
+            embeddings=embeddings_from(embeddings),
             threads=threads,
+            memory=memory,
+            client=scheduler,
             model=model,
             cache=cache,
             progress=progress,
@@ -102,13 +103,5 @@ def cluster(
         )
     result = replace(result, provenance=gathered.provenance)._with_left_out(gathered.left_out)
     for path in output or []:
-        with replacing(path) as file:
-            RESULT_WRITERS[path.suffix.lower()](result, file)
+        result.write(path)
     show(result)
-
-
-def _vectors(path: Any) -> Any:
-    try:
-        return np.load(path, allow_pickle=False)
-    except (ValueError, EOFError) as error:
-        raise InputError(f"{path} is not a NumPy array of numbers: {error}") from error

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from .._arguments import one_of
+from .._atomic import replacing
 from .._errors import InputError
 from .._files.inquiries import INQUIRIES
 from .._files.read import read
-from .._output.atomic import replacing
 from .options import Model, Threads, check_outputs
 from .terminal import notice, printable, progress_display
 

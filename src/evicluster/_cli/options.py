@@ -3,15 +3,32 @@
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from typer import BadParameter, Option
 
 from .._errors import InputError
+from .._output import RESULT_WRITERS
 
 Threads = Annotated[int | None, Option(min=1, help="Threads and processes. Default: all cores.")]
 Model = Annotated[str | None, Option(help="A spaCy model's name or folder.")]
 Cache = Annotated[bool, Option(help="Keep annotations and fetched records on disk.")]
+Results = Annotated[
+    list[Path] | None, Option("-o", "--output", help=f"{', '.join(RESULT_WRITERS)}. Repeatable.")
+]
+Embeddings = Annotated[
+    str | None, Option(help="An ONNX model's name or folder, or a .npy file of vectors.")
+]
+
+
+def embeddings_from(option: str | None) -> Any:
+    if not (option and option.endswith(".npy")):
+        return option
+    try:
+        return np.load(option, allow_pickle=False)
+    except (ValueError, EOFError) as error:
+        raise InputError(f"{option} is not a NumPy array of numbers: {error}") from error
 
 
 def check_outputs(outputs: Sequence[Path], kinds: Collection[str], inputs: Sequence[Path]) -> None:

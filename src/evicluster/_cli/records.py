@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
+from .._atomic import replacing
 from .._errors import InputError
 from .._files.fields import pmid_in
 from .._files.inquiries import read_inquiries
 from .._files.source import decode
-from .._output.atomic import replacing
 from .._output.records import RECORD_WRITERS
 from .._pubmed import fetch as fetching
 from .._pubmed import search as searching

@@ -1,5 +1,7 @@
 """A clustering, for the terminal."""
 
+from collections import defaultdict
+
 from rich import box
 from rich.table import Table
 from rich.text import Text
@@ -20,9 +22,9 @@ def show(result: Clustering) -> None:
             str(cluster.id), f"{cluster.size:,}", _about(cluster, titles[cluster.central])
         )
     out = console()
-    out.print(
-        printable(f"{len(result.records):,} records, {result.k} clusters, method {result.method}")
-    )
+    out.print(f"{len(result.records):,} records, {result.k} clusters, method {result.method}")
+    if result.approximate:
+        out.print(f"Approximate: a tree of {len(result.leaves):,} records, with the rest assigned")
     if len(result.k_candidates) > 1:
         scores = ", ".join(f"{k} ({score:.2f})" for k, score in result.k_candidates.items())
         out.print(f"Choices of k, with their scores: {scores}")
@@ -37,6 +39,16 @@ def show(result: Clustering) -> None:
             out.print(printable(f"{name} ({len(items):,}): {some(items)}"))
     if skipped := [f"{records[i].id} ({reason})" for i, reason in result.skipped.items()]:
         notice(f"Skipped ({len(skipped):,}): {some(skipped)}")
+
+
+def show_added(result: Clustering) -> None:
+    places = defaultdict(list)
+    for i in result.added:
+        place = result.skipped.get(i) or f"cluster {result.labels[i]}"
+        places[place].append(result.records[i].id)
+    console().print(f"New records: {len(result.added):,}")
+    for place, ids in sorted(places.items(), key=lambda item: -len(item[1])):
+        console().print(printable(f"  {place} ({len(ids):,}): {some(ids)}"))
 
 
 def some(items: list[str]) -> str:

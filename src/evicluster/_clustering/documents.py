@@ -27,9 +27,9 @@ def find_repeats(records: Sequence[Record]) -> dict[int, str]:
 
 def content_order(records: Sequence[Record], positions: Sequence[int]) -> list[int]:
     """An order that the input's order cannot change, so that neither can ties."""
+    return sorted(positions, key=lambda at: (content_of(records[at]), records[at].id))
 
-    def content(position: int) -> tuple[object, ...]:
-        record = records[position]
-        return record.title, record.abstract, record.mesh, record.substances, record.id
 
-    return sorted(positions, key=content)
+def content_of(record: Record) -> tuple[object, ...]:
+    """All that its cluster depends on."""
+    return record.title, record.abstract, record.mesh, record.substances

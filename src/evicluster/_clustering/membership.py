@@ -41,9 +41,11 @@ class Centres:
     def members(self, overlap: bool) -> Membership:
         return self._judge(self._means, self._labels, overlap)
 
-    def place(self, rows: sparse.csr_array, overlap: bool) -> Membership:
+    def place(self, rows: sparse.csr_array, anchors: Labels, overlap: bool) -> Membership:
+        """A row joins its anchor's cluster or, with an anchor of -1, the most similar one."""
         means = similarities(rows, self.centroids)
-        return self._judge(means, means.argmax(axis=1), overlap)
+        labels = np.where(anchors >= 0, self._labels[anchors], means.argmax(axis=1))
+        return self._judge(means, labels, overlap)
 
     def _judge(self, means: Floats, labels: Labels, overlap: bool) -> Membership:
         own = means[np.arange(len(labels)), labels]

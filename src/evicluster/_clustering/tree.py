@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arguments import Progress
-from .._distances.tiles import run_aside
+from .._distances.aside import run_aside
 
 LINKAGES = ("single", "complete", "average", "weighted", "ward")
 

@@ -34,6 +34,19 @@ def merge(records: Sequence[Record]) -> tuple[list[Record], LeftOut]:
     return list(kept.values()), reasons
 
 
+def find_known(old: dict[int, Record], new: Sequence[Record]) -> list[int | None]:
+    """For each new record, the key of the old one that `merge` would join it with."""
+    owner = {key: place for place, record in reversed(old.items()) for key in _keys(record)}
+
+    def known(record: Record) -> int | None:
+        linked = (key for key in _keys(record) if key in owner)
+        return next(
+            (owner[k] for k in linked if not _contradict(old[owner[k]], record, k[0])), None
+        )
+
+    return list(map(known, new))
+
+
 def fill_in(record: Record, other: Record) -> Record:
     """The record, with its empty fields taken from `other`, and the longer abstract."""
     values = as_dict(other) | {name: value for name, value in as_dict(record).items() if value}

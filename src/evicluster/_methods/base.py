@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._arguments import Progress, silent
 from .._clustering.duplicates import find_originals
-from .._clustering.tree import Labels, Tree, by_size, plain_cut, rule_of_thumb
+from .._clustering.tree import Labels, Tree, build_tree, by_size, plain_cut, rule_of_thumb
 from .._corpus import Corpus
+from .._distances.pairs import Pairs, compute
 from .._distances.vectors import TermSpace, with_embeddings
 from .._records import Record
 from .._text.representations import Release, represent
+from .._work import Work
 
 EMBEDDING_WEIGHT = 0.5
 
@@ -26,8 +27,7 @@ class Documents:
 
     records: Sequence[Record]
     corpus: Corpus
-    threads: int | None = None
-    progress: Progress = silent
+    work: Work = field(default_factory=Work)
     embeddings: NDArray[np.float64] | None = None
     embedding_weight: float = EMBEDDING_WEIGHT
     known_bags: dict[str, list[list[str]]] = field(default_factory=dict, init=False)
@@ -59,6 +59,7 @@ class Skeleton(NamedTuple):
     tree: Tree
     leaves: NDArray[np.intp]  # the documents in the tree, in rising order
     anchors: NDArray[np.intp]  # the document whose cluster each one takes; itself, for a leaf
+    sampled: bool = False  # the tree covers only a sample, for want of memory
 
     @classmethod
     def whole(cls, tree: Tree) -> "Skeleton":
@@ -80,11 +81,32 @@ class Fit(Protocol):
 class Method(Protocol):
     """A frozen dataclass whose fields are the method's options."""
 
+    samples: ClassVar[bool]
+
     def memory(self, n: int) -> int:
         """The bytes that its largest array takes for n documents."""
 
-    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> Fit:
-        """With a skeleton, nothing costly is done again."""
+    def grow(self, documents: Documents, leaves: int | None = None) -> Skeleton | None:
+        """Do the costly work. A method that `samples` builds a tree of at most `leaves`."""
+
+    def fit(self, documents: Documents, skeleton: Any) -> Fit:
+        """From what `grow` gave."""
+
+
+def fitted(method: Method, documents: Documents, leaves: int | None = None) -> Fit:
+    return method.fit(documents, method.grow(documents, leaves))
+
+
+def sample_of(documents: NDArray[np.intp], size: int | None) -> NDArray[np.intp]:
+    """In rising order. Documents come in content order, so the input's order has no say."""
+    return np.sort(np.random.default_rng(0).permutation(documents)[:size])
+
+
+def tree_of(pairs: Pairs, linkage: str, work: Work) -> Tree:
+    def build() -> Tree:
+        return build_tree(compute(pairs, work), len(pairs.whole.rows), linkage, work.progress)
+
+    return pairs.checkpoint(work, linkage).once("tree", build)
 
 
 @dataclass
@@ -92,8 +114,8 @@ class PlainTree:
     skeleton: Skeleton
 
     def cut(self, k: int) -> Labels:
-        tree, leaves, anchors = self.skeleton
+        tree, leaves, anchors, _ = self.skeleton
         return by_size(plain_cut(tree, k)[np.searchsorted(leaves, anchors)])
 
     def rank_k(self) -> dict[int, float]:
-        return {rule_of_thumb(len(self.skeleton.anchors)): 1.0}
+        return {min(rule_of_thumb(len(self.skeleton.anchors)), len(self.skeleton.leaves)): 1.0}

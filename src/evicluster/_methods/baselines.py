@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +17,7 @@ from .base import Documents, PlainTree, Skeleton
 
 @dataclass(frozen=True)
 class OnTerms:
+    samples: ClassVar[bool] = False
     representation: str = "text"
     umls: Release = None
 
@@ -41,7 +43,10 @@ class KMeans(OnTerms):
     def memory(self, n: int) -> int:
         return 5000 * n
 
-    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> KMeansFit:
+    def grow(self, documents: Documents, leaves: int | None = None) -> None:
+        """There is no tree."""
+
+    def fit(self, documents: Documents, skeleton: None) -> KMeansFit:
         return KMeansFit(self, documents)
 
 
@@ -52,7 +57,7 @@ class KMeansFit:
     skeleton: None = None
 
     def cut(self, k: int) -> Labels:
-        options, progress = self.options, self.documents.progress
+        options, progress = self.options, self.documents.work.progress
         rows = options.rows(self.documents)
         return kmeans(rows, k, options.measure, options.restarts, options.seed, progress)
 
@@ -71,15 +76,16 @@ class TfidfTree(OnTerms):
     def memory(self, n: int) -> int:
         return 4 * n * n
 
-    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> PlainTree:
-        if skeleton:
-            return PlainTree(skeleton)
-        rows, n = self.rows(documents), len(documents)
+    def grow(self, documents: Documents, leaves: int | None = None) -> Skeleton:
+        rows, n, progress = self.rows(documents), len(documents), documents.work.progress
         distances, at = np.empty(n * (n - 1) // 2), 0
         for first in range(0, n, 256):
             cosines = (rows[first : first + 256] @ rows[first:].T).toarray()
             later = cosines[np.triu(np.ones(cosines.shape, bool), 1)]
             distances[at : at + len(later)] = np.sqrt(np.maximum(2 - 2 * later, 0))
             at += len(later)
-            documents.progress("Comparing", at, len(distances))
-        return PlainTree(Skeleton.whole(build_tree(distances, n, self.linkage, documents.progress)))
+            progress("Comparing", at, len(distances))
+        return Skeleton.whole(build_tree(distances, n, self.linkage, progress))
+
+    def fit(self, documents: Documents, skeleton: Skeleton) -> PlainTree:
+        return PlainTree(skeleton)

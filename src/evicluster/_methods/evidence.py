@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
 from .._arguments import one_of
 from .._clustering.branches import Branches
 from .._clustering.centroids import centroids_of, reassign
-from .._clustering.tree import LINKAGES, Labels, build_tree, by_size, graft, plain_cut
+from .._clustering.tree import LINKAGES, Labels, by_size, graft, plain_cut
 from .._distances import vectors
 from .._distances.measure import VECTOR_COSINE
-from .._distances.pairwise import compute
-from .base import Documents, Skeleton
+from .._distances.pairs import Pairs
+from .base import Documents, Skeleton, sample_of, tree_of
 
 ROUNDS = 3
 RESOLUTION = 0.15
@@ -23,6 +25,7 @@ PATIENCE = 6  # candidates to try beyond the best so far
 
 @dataclass(frozen=True)
 class Evidence:
+    samples: ClassVar[bool] = True
     linkage: str = "average"
 
     def __post_init__(self) -> None:
@@ -31,13 +34,15 @@ class Evidence:
     def memory(self, n: int) -> int:
         return 4 * n * n
 
-    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> EvidenceFit:
-        if skeleton is None:
-            leaves = np.unique(documents.originals)
-            centred = vectors.centred(documents.rows[leaves])
-            distances = compute(centred, None, VECTOR_COSINE, documents.threads, documents.progress)
-            tree = build_tree(distances, len(leaves), self.linkage, documents.progress)
-            skeleton = Skeleton(tree, leaves, documents.originals)
+    def grow(self, documents: Documents, leaves: int | None = None) -> Skeleton:
+        """A document outside the sample joins the most similar cluster at each cut."""
+        originals = np.unique(documents.originals)
+        sample = sample_of(originals, leaves)
+        pairs = Pairs(vectors.centred(documents.rows[sample]), None, VECTOR_COSINE)
+        tree = tree_of(pairs, self.linkage, documents.work)
+        return Skeleton(tree, sample, documents.originals, len(sample) < len(originals))
+
+    def fit(self, documents: Documents, skeleton: Skeleton) -> EvidenceFit:
         return EvidenceFit(documents, skeleton)
 
 
@@ -53,7 +58,7 @@ class EvidenceFit:
 
     def cut(self, k: int) -> Labels:
         if k > len(self.originals):
-            return plain_cut(graft(*self.skeleton), k)
+            return plain_cut(graft(*self.skeleton[:3]), k)
         return by_size(self._cut(k)[np.searchsorted(self.originals, self.skeleton.anchors)])
 
     def _cut(self, k: int) -> Labels:
@@ -70,10 +75,12 @@ class EvidenceFit:
         n, scores = len(self.originals), dict[int, float]()
         usual = vectors.mean_similarity(self.rows)
         selves = vectors.squared_lengths(self.rows).sum()
+        work, rows = self.documents.work, self.rows
+        saved = work.checkpoints.of(n * (n - 1) // 2, rows.data, rows.indices, *self.skeleton)
         candidates = [k for k in CANDIDATES if k < len(self.skeleton.leaves)]
         for tried, k in enumerate(candidates):
-            self.documents.progress("Choosing k", tried, len(candidates))
-            labels = self._cut(k)
+            work.progress("Choosing k", tried, len(candidates))
+            labels = saved.once(k, partial(self._cut, k))
             sizes = np.bincount(labels)
             pairs = (sizes * (sizes - 1)).sum()
             inside = vectors.squared_lengths(centroids_of(self.rows, labels, k)) @ sizes**2 - selves
@@ -81,7 +88,7 @@ class EvidenceFit:
             scores[k] = float((inside - expected) / (pairs / n / (n - 1)) ** RESOLUTION)
             if tried - candidates.index(max(scores, key=scores.__getitem__)) >= PATIENCE:
                 break
-        self.documents.progress("Choosing k", 1, 1)
+        work.progress("Choosing k", 1, 1)
         best = max(scores.values(), default=0)
         if best < 1e-9:  # no split gathers more similarity than chance
             return {1: 1.0}

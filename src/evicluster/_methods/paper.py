@@ -2,16 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .._arguments import one_of
-from .._clustering.tree import LINKAGES, build_tree
+from .._clustering.tree import LINKAGES
+from .._corpus import Corpus, share_ids
 from .._distances.measure import DEFAULT_ALIGNMENT, Weights, weighted_mean
-from .._distances.pairwise import compute
-from .base import Documents, PlainTree, Skeleton
+from .._distances.neighbors import nearest
+from .._distances.pairs import Pairs
+from .._work import Work
+from .base import Documents, PlainTree, Skeleton, sample_of, tree_of
 
 
 @dataclass(frozen=True)
 class Paper:
+    samples: ClassVar[bool] = True
     linkage: str = "complete"
     weights: Weights = None
     alignment: Sequence[int] = DEFAULT_ALIGNMENT
@@ -23,12 +31,22 @@ class Paper:
     def memory(self, n: int) -> int:
         return 4 * n * n
 
-    def fit(self, documents: Documents, skeleton: Skeleton | None = None) -> PlainTree:
-        if skeleton:
-            return PlainTree(skeleton)
+    def grow(self, documents: Documents, leaves: int | None = None) -> Skeleton:
+        """A document outside the sample follows the nearest one inside it."""
+        corpus, work, anchors = documents.corpus, documents.work, np.arange(len(documents))
+        sample = sample_of(anchors, leaves)
+        others = np.setdiff1d(anchors, sample)
+        inside = corpus[sample] if len(others) else corpus
         measure = weighted_mean(self.weights, self.alignment)
-        distances = compute(
-            documents.corpus._arrays, None, measure, documents.threads, documents.progress
-        )
-        tree = build_tree(distances, len(documents), self.linkage, documents.progress)
-        return PlainTree(Skeleton.whole(tree))
+        tree = tree_of(Pairs(inside._arrays, None, measure), self.linkage, work)
+        if len(others):
+            anchors[others] = sample[self.nearest(corpus[others], inside, work)]
+        return Skeleton(tree, sample, anchors, len(others) > 0)
+
+    def nearest(self, corpus: Corpus, among: Corpus, work: Work) -> NDArray[np.intp]:
+        a, b = share_ids(corpus, among)
+        pairs = Pairs(a._arrays, b._arrays, weighted_mean(self.weights, self.alignment))
+        return nearest(pairs, 1, work).indices[:, 0]
+
+    def fit(self, documents: Documents, skeleton: Skeleton) -> PlainTree:
+        return PlainTree(skeleton)

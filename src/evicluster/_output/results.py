@@ -30,6 +30,7 @@ def document_entry(result: Clustering, position: int) -> dict[str, Any]:
         "weak": bool(result.weak[position]),
         "retracted": is_retracted(record),
         "duplicate_of": None if original is None else result.records[original].id,
+        "added": bool(result.added) and result.added[0] <= position <= result.added[-1],
         "also_in": [{"cluster": c, "strength": round(s, 4)} for c, s in further.items()],
     }
 
@@ -39,6 +40,7 @@ def write_json(result: Clustering, file: IO[str]) -> None:
     content = {
         "format": FORMAT,
         "method": result.method,
+        "approximate": result.approximate,
         "question": result.question,
         "provenance": result.provenance,
         "k_candidates": [{"k": k, "score": round(s, 4)} for k, s in result.k_candidates.items()],
@@ -80,6 +82,3 @@ def write_ris(result: Clustering, file: IO[str]) -> None:
 def cluster_keyword(cluster: Cluster) -> str:
     """Without commas and semicolons, at which some programs split keywords."""
     return f"evicluster {cluster.id}: {re.sub('[,;]', ' /', cluster.label)}"
-
-
-RESULT_WRITERS = {".json": write_json, ".csv": write_csv, ".ris": write_ris}

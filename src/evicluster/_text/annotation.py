@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterable
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._corpus import EFFECTIVE, IN_TITLE, SENTENCE_START
+from .._corpus import EFFECTIVE, IN_TITLE, SENTENCE_START, Corpus, build_corpus
+from .._errors import InputError
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -58,6 +61,21 @@ def words_of_doc(doc: Doc) -> Words:
         np.array([flags for _, flags in described], np.uint8) | starts * np.uint8(SENTENCE_START),
         np.array([token.idx for token in doc], np.int32),
     )
+
+
+def corpus_of_docs(docs: Iterable[Doc]) -> Corpus:
+    from spacy.tokens import Doc
+
+    def parts(position: int, doc: Doc) -> tuple[list[str], bytes, bytes]:
+        if not isinstance(doc, Doc):
+            raise TypeError(f"item {position} is a {type(doc).__name__}, not a spaCy Doc")
+        needed = ("TAG", "POS", "LEMMA", "SENT_START")
+        if missing := [name for name in needed if not doc.has_annotation(name)]:
+            raise InputError(f"document {position} has no {' or '.join(missing)} annotation")
+        words = words_of_doc(doc)
+        return words.keys, words.flags.tobytes(), words.offsets.tobytes()
+
+    return build_corpus(starmap(parts, enumerate(docs)), split_key)
 
 
 def pack(title: Words, abstract: Words, abstract_offset: int) -> bytes:

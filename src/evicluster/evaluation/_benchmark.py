@@ -14,12 +14,13 @@ from .._clustering.documents import content_order
 from .._clustering.membership import Centres
 from .._errors import InputError
 from .._methods import K_RULES, make_method
-from .._methods.base import Documents
+from .._methods.base import Documents, fitted
 from .._records import Record
 from .._text.embeddings import Embeddings, embeddings_of
 from .._text.encode import encode
 from .._text.model import ModelName
 from .._text.representations import represent
+from .._work import Work
 from ._scores import adjusted_rand, bcubed, entropy, rand_index
 from ._tasks import Task
 
@@ -93,7 +94,7 @@ class Benchmark:
             self._records, model=self.model, workers=self.threads, progress=self.progress
         )
         self._documents = [
-            Documents(self._records[p], corpus[p], self.threads) for p in self._parts
+            Documents(self._records[p], corpus[p], Work(self.threads)) for p in self._parts
         ]
         self._scores: dict[str, Scores] = {}
         self._vectors: dict[str, Any] = {}
@@ -133,7 +134,7 @@ class Benchmark:
             documents = replace(
                 documents, embeddings=self._embedded(method._embeddings)[self._parts[number]]
             )
-        fit = method._method.fit(documents)
+        fit = fitted(method._method, documents)
         found = fit.cut(min(k or next(iter(fit.rank_k())), len(documents)))
         further = Centres(documents.rows, found).members(True).further if method._overlap else {}
         return [[[found[d], *further.get(d, ())] for d in np.argsort(self._orders[number])]]

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from .._arguments import integer
+from .._atomic import replacing
 from .._distances.pairwise import cdist
 from .._errors import InputError
 from .._files.tables import read_table
-from .._output.atomic import replacing
+from .._methods.base import fitted
+from .._methods.paper import Paper
 from .._output.spreadsheet import write_rows
-from ._benchmark import Benchmark, Setting
+from ._benchmark import Benchmark
 from ._experiments import Methods, standard_methods
 from ._scores import adjusted_rand, rand_index
 from ._table import Table
@@ -35,7 +37,7 @@ def write_sheet(
     for task, documents in zip(benchmark.tasks, benchmark._documents, strict=True):
         if task.k < 2:
             continue
-        labels, pool = Setting("paper")._method.fit(documents).cut(task.k), []
+        labels, pool = fitted(Paper(), documents).cut(task.k), []
         for label in range(task.k):
             members = np.flatnonzero(labels == label)
             own = documents.corpus[members]

@@ -1,0 +1,59 @@
+"""`evicluster assign`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter
+
+from .._output import RESULT_WRITERS, SAVED
+from .._result import Clustering
+from .._selection import MIN_HITS
+from . import inputs
+from .options import Cache, Embeddings, Model, Results, Threads, check_outputs, embeddings_from
+from .summary import show, show_added
+from .terminal import progress_display
+
+
+def assign(
+    saved: Annotated[Path, Argument(help=f"A clustering that `cluster -o NAME{SAVED}` wrote.")],
+    files: inputs.Files = None,
+    output: Results = None,
+    embeddings: Embeddings = None,
+    columns: inputs.Columns = None,
+    fetch: inputs.Fetch = False,
+    types: inputs.Types = None,
+    min_hits: inputs.MinHits = MIN_HITS,
+    threads: Threads = None,
+    model: Model = None,
+    cache: Cache = True,
+) -> None:
+    """Place new records in a saved clustering, without moving the old ones."""
+    if not files:
+        raise BadParameter("name the saved clustering, and then the files of new records")
+    check_outputs(output or [], RESULT_WRITERS, files)
+    old = Clustering.load(saved)
+    with progress_display() as progress:
+        new = inputs.gather(
+            files,
+            columns,
+            fetch=fetch,
+            types=types,
+            min_hits=min_hits,
+            cache=cache,
+            progress=progress,
+        )
+        result = old.assign(
+            new.records,
+            embeddings=embeddings_from(embeddings),
+            model=model,
+            threads=threads,
+            cache=cache,
+            progress=progress,
+        )
+    sources = {kind: [*old.provenance.get(kind, ()), *own] for kind, own in new.provenance.items()}
+    result = replace(result, provenance=old.provenance | sources)._with_left_out(new.left_out)
+    for path in output or []:
+        result.write(path)
+    show(result)
+    show_added(result)

@@ -1,0 +1,1 @@
+"""The HTML report: one page that holds its data, style and script."""
