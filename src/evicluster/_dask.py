@@ -5,6 +5,7 @@ one that joins or restarts later; scattered data would die with the last worker 
 """
 
 import pickle
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -52,6 +53,7 @@ class Remote:
             return
         name, left = f"evicluster-{uuid.uuid4().hex}", enumerate(items)
         running: dict[Any, int] = {}
+        news = threading.Event()  # distributed.wait works only with the default client
         try:
             with _failures():
                 self.client.register_plugin(Shared(shared), name=name)
@@ -63,11 +65,12 @@ class Remote:
                         raise ServiceError(f"Dask has had no worker for {WORKERLESS_SECONDS} s")
                     for position, item in islice(left, max(AHEAD * (slots or 1) - len(running), 0)):
                         task = self.client.submit(_call, name, function, item, pure=False)
+                        task.add_done_callback(lambda _: news.set())
                         running[task] = position
                     if not running:
                         return
-                    with suppress(TimeoutError):
-                        distributed.wait(list(running), 1, "FIRST_COMPLETED")
+                    news.wait(1)
+                    news.clear()
                     for task in [task for task in running if task.done()]:
                         # A result that died with its worker is being computed again.
                         with suppress(TimeoutError):
