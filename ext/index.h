@@ -72,35 +72,56 @@ public:
     }
 };
 
+// Counts are bytes, so that a feature takes one cache line a panel. A row's features come in runs
+// whose largest counts add up to a byte at most, so that sums over a run are bytes too.
 class DenseCounts {
 public:
     struct alignas(64) Counts {
-        uint16_t of[PANEL];
+        uint8_t of[PANEL];
     };
     struct Entry {
-        uint32_t feature, count;
+        uint32_t feature;
+        uint32_t count;  // in each of its four bytes
     };
-    std::vector<std::vector<Entry>> of_row;
+    struct Row {
+        std::vector<Entry> entries;
+        std::vector<uint32_t> run_ends;
+        int room = 0;  // in the last run
+    };
+    std::vector<Row> of_row;
     std::vector<std::vector<Counts>> panels;  // [panel][feature], so that a panel stays in cache
     uint32_t features = 0;
-
-    static bool suits(const Tile& tile, size_t documents) {
-        return documents >= 8 && documents * DENSE_SHARE >= tile.docs.size();
-    }
 
     void reset(const Tile& tile) {
         of_row.resize(tile.rows);
         panels.resize(tile.padded_columns() / PANEL);
     }
 
-    void add(const Tile& tile, const Occurrence* begin, const Occurrence* end) {
+    // Declines a feature that is too rare, or that a document has too often.
+    bool add(const Tile& tile, const Occurrence* begin, const Occurrence* end) {
+        if (end - begin < 8 || size_t(end - begin) * DENSE_SHARE < tile.docs.size()) return false;
+        int most = 0;
+        for (const Occurrence* o = begin; o < end; o++) most = std::max<int>(most, o->count);
+        if (most > UINT8_MAX) return false;
         for (auto& panel : panels) panel.emplace_back();
         for (const int first = tile.first_column(); begin < end; begin++) {
-            if (begin->doc < tile.rows) of_row[begin->doc].push_back({features, begin->count});
+            if (begin->doc < tile.rows) append(of_row[begin->doc], begin->count, most);
             const int column = begin->doc - first;
             if (column >= 0) panels[column / PANEL].back().of[column % PANEL] = begin->count;
         }
         features++;
+        return true;
+    }
+
+private:
+    void append(Row& row, uint32_t count, int most) {
+        if (row.room < most) {
+            row.run_ends.push_back(0);
+            row.room = UINT8_MAX;
+        }
+        row.room -= most;
+        row.entries.push_back({features, count * 0x01010101});
+        row.run_ends.back() = row.entries.size();
     }
 };
 

@@ -75,6 +75,21 @@ def test_more_tags_than_a_byte_holds(instruction_set):
     assert found[:, 9] == pytest.approx(wanted)
 
 
+@pytest.mark.parametrize("most", [128, 255, 256, 257])
+def test_frequent_features_with_counts_around_a_byte(instruction_set, most):
+    def document(d):
+        counts = {"a": most - d, "b": 128 - d, "c": 127 * (d > 0), "d": d}
+        return [[(w, w, w, True)] * 2 for w, count in counts.items() for _ in range(count // 2)] + [
+            [(w, w, w, True)] for w, count in counts.items() if count % 2
+        ]
+
+    docs = [document(d) for d in range(10)]
+    corpus = ec.Corpus.from_tokens(docs)
+    alone = [ec.pairwise_metrics(corpus[[a, b]])[0] for a, b in combinations(range(10), 2)]
+    assert ec.pairwise_metrics(corpus).tolist() == np.array(alone).tolist()
+    np.testing.assert_allclose(alone[0], reference.metrics(*docs[:2]), atol=1e-7)
+
+
 def test_two_copies_of_the_longest_sentence():
     doc = [[(f"w{n}", f"w{n}", f"t{n * n % 47}", True) for n in range(20_000)]]
     wanted = np.ones(15)

@@ -6,32 +6,35 @@ struct Shared {
     uint16_t distinct[PANEL];   // their number, if asked for
 };
 
+inline void add_bytes(uint16_t* __restrict sums, const Vec<uint8_t>* vectors) {
+    uint8_t bytes[PANEL];
+    __builtin_memcpy(bytes, vectors, PANEL);
+    for (int j = 0; j < PANEL; j++) sums[j] += bytes[j];
+}
+
 template <bool DISTINCT>
-inline void sum_shared(const DenseCounts& dense, int row, int column, Shared& shared) {
-    using V = Vec<uint16_t>;
-    constexpr int L = LANES<uint16_t>, N = EVI_BYTES == 64 ? 2 : 4;
+inline Shared sum_shared(const DenseCounts& dense, int row, int column) {
+    using V = Vec<uint8_t>;
+    constexpr int L = LANES<uint8_t>, N = PANEL / L;
     const DenseCounts::Counts* panel = dense.panels[column / PANEL].data();
-    for (int part = 0; part < PANEL; part += N * L) {
+    const DenseCounts::Counts* next = dense.panels[(column / PANEL + 1) % dense.panels.size()].data();
+    const DenseCounts::Entry *first = dense.of_row[row].entries.data(), *entry = first;
+    Shared shared = {};
+    for (const uint32_t end : dense.of_row[row].run_ends) {
         V in_row[N] = {}, in_column[N] = {}, distinct[N] = {};
-        for (const DenseCounts::Entry entry : dense.of_row[row]) {
-            const V own = splat<uint16_t>(entry.count);
+        for (; entry < first + end; entry++) {
+            __builtin_prefetch(next + entry->feature, 0, 2);
+            const V own = V(splat(entry->count));
             for (int v = 0; v < N; v++) {
-                const V counts = load(panel[entry.feature].of + part + v * L);
+                const V counts = load(panel[entry->feature].of + v * L);
                 in_column[v] += counts;
-#if EVI_BYTES == 64
-                in_row[v] = counts != 0 ? in_row[v] + own : in_row[v];
-                if (DISTINCT) distinct[v] = counts != 0 ? distinct[v] + 1 : distinct[v];
-#else
-                const V present = V(Vec<int16_t>(counts) > 0);
-                in_row[v] += present & own;
-                if (DISTINCT) distinct[v] -= present;
-#endif
+                in_row[v] += own & ~V(counts == 0);
+                if (DISTINCT) distinct[v] += smaller(counts, splat<uint8_t>(1));
             }
         }
-        for (int v = 0; v < N; v++) {
-            store(shared.in_row + part + v * L, in_row[v]);
-            store(shared.in_column + part + v * L, in_column[v]);
-            if (DISTINCT) store(shared.distinct + part + v * L, distinct[v]);
-        }
+        add_bytes(shared.in_row, in_row);
+        add_bytes(shared.in_column, in_column);
+        if (DISTINCT) add_bytes(shared.distinct, distinct);
     }
+    return shared;
 }

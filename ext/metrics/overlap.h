@@ -23,7 +23,7 @@ public:
                 set_sizes[doc] = end - begin;
             },
             [&](const Occurrence* begin, const Occurrence* end) {
-                if (DenseCounts::suits(tile, end - begin)) return frequent.add(tile, begin, end);
+                if (frequent.add(tile, begin, end)) return;
                 // Sums hold the occurrences, and from bit 48 the number of shared items.
                 rare.add(tile, begin, end, [](Occurrence o) { return uint64_t(o.count); }, 1ull << 48);
             });
@@ -41,8 +41,7 @@ public:
 
 private:
     void add_panel(const Tile& tile, Block& block, int row, int column) const {
-        Shared shared;
-        sum_shared<true>(frequent, row, column, shared);
+        const Shared shared = sum_shared<true>(frequent, row, column);
         uint64_t* sums = block.sums_of(row) + column;
         if (tile.wants(overlap)) {
             double* __restrict out = block.out(overlap, row) + column;

@@ -36,8 +36,8 @@ public:
         }
         for_each_window(
             tile, stream, [&](int shortest, int size, const Occurrence* begin, const Occurrence* end) {
-                if (shortest == size && size - 2 < DENSE_SIZES && DenseCounts::suits(tile, end - begin))
-                    return frequent[size - 2].add(tile, begin, end);
+                if (shortest == size && size - 2 < DENSE_SIZES && frequent[size - 2].add(tile, begin, end))
+                    return;
                 const auto value_of = [&](Occurrence o) {
                     const uint64_t* up_to = &running[first[o.doc]];
                     return o.count * (up_to[size] - up_to[shortest - 1]);
@@ -89,9 +89,8 @@ private:
         for (int j = 0; j < PANEL; j++) sizes[j] = sums[j] >> 48;
         std::fill_n(sums, PANEL, 0);
         for (int s = 0; s < DENSE_SIZES; s++) {
-            if (frequent[s].of_row[row].empty()) continue;
-            Shared shared;
-            sum_shared<false>(frequent[s], row, column, shared);
+            if (frequent[s].of_row[row].entries.empty()) continue;
+            const Shared shared = sum_shared<false>(frequent[s], row, column);
             const double own = worth[s][row], *other = worth[s].from_column(column);
             for (int j = 0; j < PANEL; j++)
                 shares[j] += own * shared.in_row[j] + other[j] * shared.in_column[j];
