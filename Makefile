@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN = .venv/bin
 BUILT_FROM = pyproject.toml setup.py $(wildcard ext/*.* ext/*/*.*)
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench wheel
 
 demo: .venv/installed
-	$(BIN)/evicluster cluster src/evicluster/example.jsonl
+	$(BIN)/evicluster cluster src/evicluster/example.jsonl -o demo.html
 
 test: .venv/installed-test
 	$(BIN)/pytest
@@ -18,6 +18,17 @@ lint: .venv/installed-test
 
 bench: .venv/installed-test
 	$(BIN)/pytest bench
+
+# The demo fetches spaCy's model, which the last line then finds in the cache.
+wheel: demo
+	$(BIN)/python -m pip install --quiet auditwheel build patchelf
+	rm -rf build/wheel
+	$(BIN)/python -m build --outdir build/wheel
+	PATH="$(BIN):$$PATH" auditwheel repair --wheel-dir build/wheel/repaired build/wheel/*.whl
+	mkdir -p dist && cp build/wheel/*.tar.gz build/wheel/repaired/*.whl dist
+	$(PYTHON) -m venv build/wheel/venv
+	build/wheel/venv/bin/pip install --quiet --only-binary :all: build/wheel/repaired/*.whl
+	cd build/wheel && PATH=venv/bin evicluster cluster ../../src/evicluster/example.jsonl -o out.html
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

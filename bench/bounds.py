@@ -1,7 +1,7 @@
 """Each family's time per pair, beside the least that its inner loops could take on an AVX2 core.
 
-The bound counts those loops' work on the given documents, and assumes that a cycle does four 32-byte
-operations, or one scattered update, or one division. Index building and cache misses are free in it.
+The bound counts those loops' work on the given documents. It assumes that a cycle does four 32-byte
+operations, one scattered update or one division. Index building and cache misses are free in it.
 """
 
 import ctypes
