@@ -6,6 +6,7 @@ BUILT_FROM = pyproject.toml setup.py $(wildcard ext/*.* ext/*/*.*)
 
 demo: .venv/installed
 	$(BIN)/evicluster cluster src/evicluster/example.jsonl -o demo.html
+	@echo "These abstracts are invented, and are not medical evidence. Open demo.html to explore."
 
 test: .venv/installed-test
 	$(BIN)/pytest

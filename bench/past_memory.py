@@ -35,7 +35,7 @@ def on_the_graph(records: list[ec.Record], neighbors: int) -> float:
 
     def compute(pairs: base.Pairs, work: base.Work) -> np.ndarray:
         distances, indices = nearest(pairs, min(neighbors, len(pairs.whole.rows) - 1), work)
-        matrix = np.full((len(indices), len(indices)), max(distances.max(), 1))
+        matrix = np.full((len(indices), len(indices)), max(distances.max(), 1.0))
         np.put_along_axis(matrix, indices, distances, axis=1)
         return squareform(np.minimum(matrix, matrix.T), checks=False)
 
