@@ -18,7 +18,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 import evicluster as ec
 from evicluster._machine import INSTRUCTION_SETS, simd_level
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 import reference
 
 YARDSTICK = "RapidFuzz, one metric"

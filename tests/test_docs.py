@@ -13,11 +13,14 @@ import pytest
 from distributed import LocalCluster
 from eutils import article
 
+from evicluster import _engine
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SMALLER = {" 212393": " 60", " 60000": " 50", "reading.py 20000 200000": "reading.py 20 200"}
+SMALLER = {"2000 6000 20000;": "30;", "60000 212393;": "60;", ".py 20000 200000": ".py 20 200"}
 # As in the other tests, only a run with the public data downloads an embedding model.
 MAY_DOWNLOAD = bool(os.environ.get("EVICLUSTER_DATA"))
+CAN_BENCHMARK = sys.platform == "linux" and _engine.best_level() > 0 and shutil.which("chromium")
 
 
 def write_ebmsum(folder, records):
@@ -41,7 +44,8 @@ def write_ebmsum(folder, records):
 def folder(tmp_path, example_file, example, pubmed, monkeypatch):
     """A working folder, in which the example also stands in for each public collection."""
     shutil.copy(example_file, tmp_path)
-    (tmp_path / "bench").symlink_to(ROOT / "bench")
+    for name in ("bench", "src"):
+        (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "docs").mkdir()
     (data := tmp_path / "data").mkdir()
     for name in ("drug-reviews", "ace-inhibitors", "pubmed-30k"):
@@ -69,6 +73,8 @@ def test_examples(page, folder, request):
     assert 2 * len(blocks) == text.count("```")
     if "MiniLM" in text and not MAY_DOWNLOAD:
         pytest.skip("this page downloads an embedding model; set EVICLUSTER_DATA to run it")
+    if page.name == "performance.md" and not CAN_BENCHMARK:
+        pytest.skip("this page's scripts need Linux, AVX2 and chromium")
     if "$SCHEDULER" in text:
         request.getfixturevalue("scheduler")
     for language, code in blocks:
