@@ -14,7 +14,7 @@ test: .venv/installed-test
 lint: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint ext
+	PATH="$(BIN):$$PATH" cython-lint ext  # it looks for pycodestyle on the path
 	$(BIN)/mypy
 
 bench: .venv/installed-test
