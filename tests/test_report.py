@@ -166,18 +166,26 @@ def test_downloads_hold_what_the_command_writes(show, result, tmp_path):
     assert record.extra["cluster"] == str(result.cut(6).labels[2])
 
 
-def test_the_map_answers_the_keyboard_and_the_pointer(show, result):
+@pytest.mark.parametrize(
+    ("key", "axis", "sign"), [("Right", 0, 1), ("Left", 0, -1), ("Down", 1, 1), ("Up", 1, -1)]
+)
+def test_an_arrow_key_crosses_the_map_to_its_edge(show, result, key, axis, sign):
+    places = zip(result.records, payload._places(result), strict=True)
+    along = {record.title: sign * place[axis] for record, place in places if place}
     page = show(result)
     page.focus("#map")
-    page.keyboard.press("ArrowRight")
-    first = page.inner_text("#tip")
-    page.keyboard.press("ArrowUp")
-    page.keyboard.press("ArrowLeft")
-    assert (pointed := page.inner_text("#tip")) != first
+    path = []
+    while len(path) < 2 or path[-1] != path[-2]:
+        page.keyboard.press(f"Arrow{key}")
+        path.append(page.inner_text("#tip").split(": ", 1)[1])
+        assert len(path) < 3 or along[path[-3]] < along[path[-2]]
+    assert along[path[-1]] == max(along.values())
     page.keyboard.press("Enter")
-    assert pointed.endswith(page.inner_text("dialog summary"))
-    page.keyboard.press("Escape")
+    expect(page.locator("dialog summary")).to_have_text(path[-1])
 
+
+def test_the_map_answers_the_pointer(show, result):
+    page = show(result)
     box, (x, y) = page.locator("#map").bounding_box(), payload._places(result)[0]
     spot = {"x": 14 + x * (box["width"] - 28), "y": 14 + y * (box["height"] - 28)}
     page.hover("#map", position=spot)
