@@ -14,7 +14,7 @@ test: .venv/installed-test
 lint: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(BIN):$$PATH" cython-lint ext  # it looks for pycodestyle on the path
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint ext  # it looks for pycodestyle on the path
 	$(BIN)/mypy
 
 bench: .venv/installed-test
@@ -25,11 +25,11 @@ wheel: demo
 	$(BIN)/python -m pip install --quiet auditwheel build patchelf
 	rm -rf build/wheel
 	$(BIN)/python -m build --outdir build/wheel
-	PATH="$(BIN):$$PATH" auditwheel repair --wheel-dir build/wheel/repaired build/wheel/*.whl
+	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --wheel-dir build/wheel/repaired build/wheel/*.whl
 	mkdir -p dist && cp build/wheel/*.tar.gz build/wheel/repaired/*.whl dist
 	$(PYTHON) -m venv build/wheel/venv
 	build/wheel/venv/bin/pip install --quiet --only-binary :all: build/wheel/repaired/*.whl
-	cd build/wheel && PATH=venv/bin evicluster cluster ../../src/evicluster/example.jsonl -o out.html
+	cd build/wheel && PATH="$$PWD/venv/bin" evicluster cluster ../../src/evicluster/example.jsonl -o out.html
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
