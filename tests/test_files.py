@@ -228,6 +228,18 @@ def test_ids_are_stable_and_distinct(read):
     assert [r.id for r in read("id,title\n1,A\n1#2,B\n", "id,title\n1,C\n")] == ["1", "1#2", "1#3"]
 
 
+@pytest.mark.parametrize("pmid", ["99,000,101", "99.000.101", "99 000 101", "9.9E+07", "９９"])
+def test_an_unreadable_pmid_is_named_and_kept(read, pmid):
+    cells = [["pmid", "abstract"], ["7", "A"], ["NA", "B"], [pmid, "C"]]
+    table = "".join('"{}",{}\n'.format(*row) for row in cells)
+    lines = "".join(json.dumps({"pmid": p, "abstract": text}) + "\n" for p, text in cells[1:])
+    message = re.escape(f"file0: cannot read the PMID in 1 of 3 records, such as {pmid!r}")
+    for content in (table, lines, workbook(cells)):
+        with pytest.warns(ec.EviclusterWarning, match=message):
+            record = read(content)[2]
+        assert (record.pmid, record.extra) == ("", {"pmid": pmid})
+
+
 def test_merging(read):
     ris = "TY  - JOUR\nTI  - ONE\nAB  - Text.\nDO  - https://doi.org/10.5/A\nER  -\n"
     table = "PMID,Title,DOI\n1,One,10.5/a\n,Poster on naps,10.5/s\n,Talk about tea,10.5/s\n"

@@ -49,6 +49,11 @@ def read_paths(paths: Sequence[Source], chosen: Chosen, keep_xml: bool = False) 
                 f'{path}: no record has an abstract. PubMed\'s format "PubMed", or --fetch, '
                 "brings them; --column abstract=NAME names an unusual column"
             )
+        if unread := [r.extra["pmid"] for r in own if "pmid" in r.extra and not r.pmid]:
+            warn(
+                f"{path}: cannot read the PMID in {len(unread):,} of {len(own):,} records, such as "
+                f"{str(unread[0])[:80]!r}. They are kept without one; save PMIDs as plain digits"
+            )
         records += own
         counts.append((path.name or str(path), len(own)))
         files += len(found)
