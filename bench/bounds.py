@@ -7,10 +7,12 @@ operations, one scattered update or one division. Index building and cache misse
 import ctypes
 import os
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from common import FAMILIES, best_times, records_from_arguments
@@ -18,11 +20,14 @@ from scipy import sparse
 
 import evicluster as ec
 
-VECTORS_A_CYCLE, DENSE_SHARE, DENSE_SIZES = 4, 24, 6
-WORD, LEMMA, TAG = range(3)
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+from reference import LEMMA, TAG, WORD, stream, windows
+
+VECTORS_A_CYCLE = 4
+DENSE_SHARE, DENSE_WINDOWS = 24, range(2, 7)  # as in ext/index.h and ext/metrics/sequences.h
 CHAIN = 'void chain(long n) { for (long x = 1; n--;) __asm__ volatile("imul %0, %0" : "+r"(x)); }'
 
-Sentences = list[list[tuple[str, ...]]]  # [document][sentence]
+Sentences = list[list[list[str]]]  # [document][sentence]
 
 
 def clock_rate() -> float:
@@ -34,19 +39,11 @@ def clock_rate() -> float:
         return 3e8 / best_times({"chain": chain}, 5)["chain"]
 
 
-def stream(corpus: ec.Corpus, field: int, effective: bool = False) -> Sentences:
-    return [
-        [tuple(t[field] for t in s if t[3] or not effective) for s in corpus.tokens(d)]
-        for d in range(len(corpus))
-    ]
-
-
 def index_cycles(docs: Sentences, sizes: Iterable[int], operations: int | None) -> float:
     """An update for each rare feature shared, and `operations` on a byte for each frequent one."""
     n, cycles = len(docs), 0.0
     for size in sizes:
-        windows = ({s[i : i + size] for s in doc for i in range(len(s) - size + 1)} for doc in docs)
-        having = np.array([*Counter(w for own in windows for w in own).values()])
+        having = np.array([*Counter(w for doc in docs for w in set(windows(doc, size))).values()])
         dense = (having * DENSE_SHARE >= n) & bool(operations)
         cycles += (having * (having - 1))[~dense].sum() / n / (n - 1)
         cycles += having[dense].sum() / n * (operations or 0) / 32 / VECTORS_A_CYCLE
@@ -66,17 +63,18 @@ def skip_bigram_cycles(docs: Sentences) -> float:
 
 def bounds(corpus: ec.Corpus) -> dict[str, float]:
     """Cycles a pair."""
-    words, tags, sizes = stream(corpus, WORD), stream(corpus, TAG), range(2, DENSE_SIZES + 1)
-    effective = stream(corpus, WORD, True)
+    docs = [corpus.tokens(d) for d in range(len(corpus))]
+    words, lemmas, tags = ([stream(doc, field) for doc in docs] for field in (WORD, LEMMA, TAG))
+    effective = [stream(doc, WORD, True) for doc in docs]
     lengths = np.sort([sum(map(len, doc)) for doc in words])
     shorter, longer = (lengths[side] for side in np.triu_indices(len(lengths), 1))
     loops = {
         "words": index_cycles(words, [1], 6),
-        "lemmas": index_cycles(stream(corpus, LEMMA), [1], 4),
-        "effective lemmas": index_cycles(stream(corpus, LEMMA, True), [1], None),
-        "word sequences": index_cycles(words, sizes, 4),
-        "effective sequences": index_cycles(effective, sizes, 4),
-        "tag sequences": index_cycles(tags, sizes, 4),
+        "lemmas": index_cycles(lemmas, [1], 4),
+        "effective lemmas": index_cycles([stream(doc, LEMMA, True) for doc in docs], [1], None),
+        "word sequences": index_cycles(words, DENSE_WINDOWS, 4),
+        "effective sequences": index_cycles(effective, DENSE_WINDOWS, 4),
+        "tag sequences": index_cycles(tags, DENSE_WINDOWS, 4),
         "alignment": (shorter * np.ceil(longer / 63)).mean() * 6 / 4 / VECTORS_A_CYCLE,
         "skip bigrams": skip_bigram_cycles(effective),
         "length ratio": 0,
