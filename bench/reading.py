@@ -1,4 +1,4 @@
-"""Time and peak memory of reading invented PubMed XML, for each count of records given."""
+"""Time and peak memory of reading invented PubMed XML: 20,000 and 200,000 records, or as given."""
 
 import subprocess
 import sys
@@ -18,7 +18,7 @@ print(f"{count:,} records: {time.perf_counter() - start:.1f} s, {peak:,.0f} MB")
 # Elements that are not read, as in real records; a kept parse tree would show in the peak.
 REFERENCES = "<Reference><Citation>An invented citation.</Citation></Reference>" * 40
 
-for count in map(int, sys.argv[1:]):
+for count in map(int, sys.argv[1:] or (20_000, 200_000)):
     with tempfile.NamedTemporaryFile("w") as file:
         file.write("<PubmedArticleSet>\n")
         for pmid in range(1, count + 1):
